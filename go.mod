@@ -1,0 +1,3 @@
+module github.com/llc-spirv/llcspirv
+
+go 1.26
