@@ -1,3 +1,12 @@
 module github.com/llc-spirv/llcspirv
 
-go 1.26
+go 1.26.0
+
+require golang.org/x/tools v0.54.0
+
+require (
+	github.com/ebitengine/purego v0.11.3 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
