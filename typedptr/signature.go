@@ -1,0 +1,64 @@
+package typedptr
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/mangle"
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// readMangledName settles the pointers of a function that other modules can call or define.
+// Only what its name says may count, or two modules would give it different types and not link.
+func (t *Types) readMangledName(f *ir.Function) {
+	m, signature := t.m, f.Signature()
+	isPointer := func(id ir.Type) bool { return m.Kind(id) == ir.PointerKind }
+	if f.Linkage != ir.External || f.CallConv == ir.CallSPIRKernel ||
+		!isPointer(signature.Elem) && !slices.ContainsFunc(signature.Fields, isPointer) {
+		return
+	}
+	name, ok := mangle.Parse(f.Name)
+	if !ok {
+		return
+	}
+	locals := t.Locals(f)
+	if isPointer(signature.Elem) {
+		locals[0] = ir.I8
+	}
+	// The name leaves out the leading parameters for a returned struct and for `this`.
+	hidden := len(signature.Fields) - len(name.Params)
+	for i, param := range signature.Fields {
+		if isPointer(param) {
+			locals[f.Param(i)] = ir.I8
+			if name.Complete && hidden >= 0 {
+				locals[f.Param(i)] = t.mangledPointee(name.Param(i - hidden))
+			}
+		}
+	}
+}
+
+// mangledPointee gives i8 for a struct, whose body one of the modules may lack.
+func (t *Types) mangledPointee(param mangle.Type) ir.Type {
+	pointee := ir.I8
+	switch param.Kind {
+	case mangle.Signed, mangle.Unsigned:
+		if param.Bits <= 64 {
+			pointee = t.m.IntType(int(param.Bits))
+		}
+	case mangle.Float:
+		pointee = [...]ir.Type{ir.Half, ir.Float, ir.Double}[param.Bits/32]
+	}
+	switch param.Lanes {
+	case 0:
+	case 2, 3, 4, 8, 16:
+		pointee = t.m.VectorType(int(param.Lanes), pointee)
+	default:
+		return ir.I8
+	}
+	switch param.Pointers {
+	case 1:
+		return pointee
+	case 2:
+		return t.Pointer(ir.AddrSpace(param.Inner), pointee)
+	}
+	return ir.I8
+}
