@@ -85,7 +85,7 @@ func (f *Function) Errorf(v Value, format string, args ...any) *Error {
 		pos = f.Inst(v).Pos
 	}
 	e := f.Module.Errorf(pos, format, args...)
-	e.Function = strings.Clone(f.Name)
+	e.Function, e.Source = strings.Clone(f.Name), f.source(v)
 	if isInst && e.Line == 0 {
 		number := int(f.Inst(v).Pos)
 		if number == 0 { // built, not read

@@ -21,12 +21,12 @@ type Node struct {
 	Fields   []Field // debug information
 }
 
-// A FieldName names a field of a node of debug information.
-type FieldName uint8
+// A FieldKey names a field of a node of debug information.
+type FieldKey uint8
 
 // A Field is one `name: value` of a node of debug information. Its name decides whether Ref or Int holds the value.
 type Field struct {
-	Name FieldName
+	Name FieldKey
 	Ref  MD
 	Int  uint64
 }

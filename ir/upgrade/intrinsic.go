@@ -1,0 +1,5 @@
+package upgrade
+
+import "github.com/llc-spirv/llcspirv/ir"
+
+func intrinsics(*ir.Module) {}

@@ -1,0 +1,53 @@
+// Package upgrade turns the forms that older LLVMs write into those of LLVM 22.
+// Both readers call it, so text and bitcode of one module give the same IR.
+//
+// A reader calls [Pointer], [Memory] and [SubprogramFlags] as it meets what they
+// describe, and [Module] last.
+package upgrade
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// Module upgrades what only the whole module shows. It needs every operand and
+// block to exist, but takes a module that is not verified. A modern module costs
+// one look at each function's name.
+//
+// Where a call wraps a value in metadata, as in `metadata ptr %x`, the reader
+// gives the value itself as the operand.
+func Module(m *ir.Module) {
+	intrinsics(m)
+	for _, g := range m.Variables {
+		g.Metadata = slices.DeleteFunc(g.Metadata, func(a ir.Attachment) bool { return m.Node(a.Node).Kind == ir.MDNull })
+	}
+}
+
+// Memory returns the attribute that stands for memory(...), given whether that allows any read and any write.
+func Memory(reads, writes bool) ir.AttrFlags {
+	switch {
+	case reads && writes:
+		return 0
+	case reads:
+		return ir.ReadOnly
+	case writes:
+		return ir.WriteOnly
+	}
+	return ir.ReadNone
+}
+
+// SubprogramFlags returns the spFlags of a DISubprogram whose text has the older fields
+// isLocal, isDefinition and isOptimized in its place. Of these, isDefinition is true by default.
+func SubprogramFlags(isLocal, isDefinition, isOptimized bool) (flags uint64) {
+	if isLocal {
+		flags |= ir.SPFlagLocalToUnit
+	}
+	if isDefinition {
+		flags |= ir.SPFlagDefinition
+	}
+	if isOptimized {
+		flags |= ir.SPFlagOptimized
+	}
+	return flags
+}
