@@ -26,8 +26,8 @@ func AppendString(dst []Word, s string) []Word {
 // StringWords returns how many words [AppendString] appends for s.
 func StringWords(s string) int { return len(s)/4 + 1 }
 
-// generator is the header's value for a tool that has no number in Khronos's registry.
-const generator = 0
+// unregistered is the header's generator word for a tool that has no number in Khronos's registry.
+const unregistered = 0
 
 // A Module is a module being written. Each section of the logical layout
 // (SPIR-V 2.4) is a run of encoded instructions, so they can be filled in any order.
@@ -72,7 +72,7 @@ func (m *Module) Words(bodies ...[]Word) []Word {
 		m.Names, m.Annotations, m.Globals, m.Declarations, m.Functions,
 	}
 	var scratch [256]Word
-	head := append(scratch[:0], Magic, Word(m.version), generator, m.LastID+1, 0)
+	head := append(scratch[:0], Magic, Word(m.version), unregistered, m.LastID+1, 0)
 	for c := range m.explicit().All() {
 		head = AppendInst(head, OpCapability, Word(c))
 	}
