@@ -9,8 +9,14 @@ type Predecessors struct {
 }
 
 // Predecessors finds the predecessors of every block.
-func (f *Function) Predecessors() Predecessors {
-	start := make([]uint32, f.NumBlocks()+2)
+func (f *Function) Predecessors() (p Predecessors) {
+	p.Find(f)
+	return p
+}
+
+// Find makes p the predecessors of the blocks of f, in the memory that p had.
+func (p *Predecessors) Find(f *Function) {
+	start := zeroed(p.start, f.NumBlocks()+2)
 	for _, b := range f.Blocks {
 		for s := range f.Successors(b) {
 			start[s+2]++
@@ -19,32 +25,48 @@ func (f *Function) Predecessors() Predecessors {
 	for i := 1; i < len(start); i++ {
 		start[i] += start[i-1]
 	}
-	from := make([]Block, start[len(start)-1])
+	from := zeroed(p.from, int(start[len(start)-1]))
 	for _, b := range f.Blocks {
 		for s := range f.Successors(b) {
 			from[start[s+1]] = b
 			start[s+1]++
 		}
 	}
-	return Predecessors{start, from}
+	*p = Predecessors{start, from}
+}
+
+// zeroed returns n zeros, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, max(n, 2*cap(s)))
+	}
+	clear(s[:n])
+	return s[:n]
 }
 
 // Of returns the source of each edge that enters b, in the order of the blocks. A block may come more than once.
 func (p Predecessors) Of(b Block) []Block { return p.from[p.start[b]:p.start[b+1]:p.start[b+1]] }
 
+// A search is the memory of a depth-first walk.
+type search struct {
+	seen  []bool
+	stack []searchFrame
+}
+
+type searchFrame struct {
+	block Block
+	left  uint32 // operands of its terminator not looked at yet
+}
+
 // depthFirst walks the blocks that the entry reaches, without recursion. It takes
 // the last successor first, so that the reverse postorder has the first one first.
-func (f *Function) depthFirst(enter func(b, parent Block), leave func(b Block)) {
-	type frame struct {
-		block Block
-		left  uint32 // operands of its terminator not looked at yet
-	}
-	seen := make([]bool, f.NumBlocks())
-	stack := make([]frame, 0, len(f.Blocks))
+func (s *search) depthFirst(f *Function, enter func(b, parent Block), leave func(b Block)) {
+	s.seen, s.stack = zeroed(s.seen, f.NumBlocks()), slices.Grow(s.stack, len(f.Blocks))
+	seen, stack := s.seen, s.stack
 	push := func(b, parent Block) {
 		seen[b] = true
 		enter(b, parent)
-		stack = append(stack, frame{b, f.insts[f.Terminator(b)].numArgs})
+		stack = append(stack, searchFrame{b, f.insts[f.Terminator(b)].numArgs})
 	}
 	for push(f.Entry(), 0); len(stack) > 0; {
 		top := &stack[len(stack)-1]
@@ -63,7 +85,7 @@ func (f *Function) depthFirst(enter func(b, parent Block), leave func(b Block)) 
 // ReversePostorder returns the blocks that the entry reaches, each before its successors except along back edges.
 func (f *Function) ReversePostorder() []Block {
 	order := make([]Block, 0, len(f.Blocks))
-	f.depthFirst(func(_, _ Block) {}, func(b Block) { order = append(order, b) })
+	new(search).depthFirst(f, func(_, _ Block) {}, func(b Block) { order = append(order, b) })
 	slices.Reverse(order)
 	return order
 }

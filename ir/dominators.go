@@ -4,6 +4,7 @@ package ir
 type Dominators struct {
 	nodes []domNode // by block
 	order []Block
+	work  *domForest
 }
 
 // A domNode's subtree is the range [first, first+size) of the tree's preorder. An unreachable block has size 0.
@@ -13,16 +14,26 @@ type domNode struct {
 }
 
 // Dominators computes the dominator tree in near-linear time, by the algorithm of Lengauer and Tarjan.
-func (f *Function) Dominators(preds Predecessors) Dominators {
-	vertices := make([]domVertex, 1, len(f.Blocks)+1) // in depth-first preorder, from 1
-	number := make([]uint32, f.NumBlocks())
-	f.depthFirst(func(b, parent Block) {
+func (f *Function) Dominators(preds Predecessors) (d Dominators) {
+	d.Find(f, preds)
+	d.work = nil
+	return d
+}
+
+// Find makes d the dominator tree of f, in the memory that d had.
+func (d *Dominators) Find(f *Function, preds Predecessors) {
+	if d.work == nil {
+		d.work = new(domForest)
+	}
+	forest := d.work
+	vertices, number := zeroed(forest.vertices, len(f.Blocks)+1)[:1], zeroed(forest.number, f.NumBlocks())
+	forest.depthFirst(f, func(b, parent Block) {
 		n := uint32(len(vertices))
 		number[b] = n
 		vertices = append(vertices, domVertex{block: b, parent: number[parent], semi: n, label: n})
 	}, func(Block) {})
 
-	forest := domForest{vertices: vertices}
+	forest.vertices, forest.number = vertices, number
 	for w := uint32(len(vertices) - 1); w > 1; w-- {
 		vw := &vertices[w]
 		for _, pred := range preds.Of(vw.block) {
@@ -45,12 +56,12 @@ func (f *Function) Dominators(preds Predecessors) Dominators {
 			vw.idom = vertices[vw.idom].idom
 		}
 	}
-	return newDominators(vertices, number)
+	d.number(vertices, number)
 }
 
-// newDominators numbers the tree. It uses next, a slice by block, as scratch.
-func newDominators(vertices []domVertex, next []uint32) Dominators {
-	d := Dominators{make([]domNode, len(next)), make([]Block, len(vertices)-1)}
+// number lays the tree out in preorder. It uses next, a slice by block, as scratch.
+func (d *Dominators) number(vertices []domVertex, next []uint32) {
+	d.nodes, d.order = zeroed(d.nodes, len(next)), zeroed(d.order, len(vertices)-1)
 	for w := len(vertices) - 1; w > 0; w-- {
 		node := &d.nodes[vertices[w].block]
 		node.parent = vertices[vertices[w].idom].block
@@ -65,7 +76,6 @@ func newDominators(vertices []domVertex, next []uint32) Dominators {
 		next[v.block] = node.first + 1
 		d.order[node.first] = v.block
 	}
-	return d
 }
 
 type domVertex struct {
@@ -75,7 +85,9 @@ type domVertex struct {
 }
 
 type domForest struct {
-	vertices []domVertex
+	search
+	vertices []domVertex // in depth-first preorder, from 1
+	number   []uint32    // by block: its vertex
 	path     []uint32
 }
 

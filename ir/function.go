@@ -152,8 +152,10 @@ func (f *Function) SetArgs(v Value, args ...Value) {
 // TypeOf returns the type of any operand.
 func (f *Function) TypeOf(v Value) Type {
 	switch {
-	case v < constTag:
+	case int(v) < len(f.insts):
 		return f.insts[v].Type
+	case v < constTag:
+		return 0 // of another function: a mistake for the verifier to name
 	case v < blockTag:
 		return f.Module.Const(v).Type
 	case v < mdTag:

@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Global is a variable, a function or an alias.
 type Global struct {
 	Name    string // without the "@"; empty for a numbered one
@@ -131,4 +136,29 @@ func (m *Module) Function(name string) *Function {
 		}
 	}
 	return nil
+}
+
+// Globals yields the variables, the aliases and the functions.
+func (m *Module) Globals() iter.Seq[*Global] {
+	return func(yield func(*Global) bool) {
+		for _, list := range [...][]*Global{m.Variables, m.Aliases} {
+			for _, g := range list {
+				if !yield(g) {
+					return
+				}
+			}
+		}
+		for _, f := range m.Functions {
+			if !yield(f.Global) {
+				return
+			}
+		}
+	}
+}
+
+// DeleteGlobals takes the globals for which remove is true out of the module. Nothing that stays may use them.
+func (m *Module) DeleteGlobals(remove func(*Global) bool) {
+	m.Variables, m.Aliases = slices.DeleteFunc(m.Variables, remove), slices.DeleteFunc(m.Aliases, remove)
+	m.Functions = slices.DeleteFunc(m.Functions, func(f *Function) bool { return remove(f.Global) })
+	m.intrinsics = nil
 }

@@ -89,7 +89,7 @@ var opcodeNames = [NumOpcodes]string{
 }
 
 // String returns the opcode's keyword in LLVM's text.
-func (op Opcode) String() string { return opcodeNames[op] }
+func (op Opcode) String() string { return nameOf(opcodeNames[:], op) }
 
 // IsTerminator reports whether op ends a block.
 func (op Opcode) IsTerminator() bool { return OpRet <= op && op <= OpUnreachable }
