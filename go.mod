@@ -3,6 +3,7 @@ module github.com/llc-spirv/llcspirv
 go 1.26.0
 
 require (
+	github.com/ebitengine/purego v0.11.3
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/tools v0.54.0
 )
