@@ -122,24 +122,34 @@ func (r *Requirements) NeedVersion(v Version) error { return r.raise(v).orNil() 
 // its enumerant operands. Scopes and memory semantics are ids, so it cannot see them.
 func (r *Requirements) NeedInst(words []Word) error {
 	op := Op(words[0])
-	if op.info().flags&opHasEnums != 0 {
-		// Operands come first: they often decide among the opcode's capabilities.
-		w := walker{words: words[1:], literalWords: 1}
-		var refused error
-		err := w.instruction(op, func(kind OperandKind, operand []Word) {
-			switch {
-			case refused != nil:
-			case kind.IsEnum():
-				refused = r.NeedEnum(kind, operand[0])
-			case kind == KindLiteralSpecConstantOpInteger:
-				refused = r.NeedOp(Op(operand[0]))
-			}
-		})
-		if err := cmp.Or(refused, err); err != nil {
-			return err
-		}
+	var err error
+	// Operands come first: they often decide among the opcode's capabilities.
+	switch {
+	case op.info().flags&opHasEnums == 0:
+	case op == OpLoad || op == OpStore: // too frequent to walk; their mask is their last fixed operand
+		err = r.NeedEnum(KindMemoryAccess, Instruction(words).word(len(op.Operands())))
+	default:
+		err = r.needOperands(op, words[1:])
+	}
+	if err != nil {
+		return err
 	}
 	return r.NeedOp(op)
+}
+
+func (r *Requirements) needOperands(op Op, operands []Word) error {
+	w := walker{words: operands}
+	var refused error
+	malformed := w.instruction(op, func(kind OperandKind, operand []Word) {
+		switch {
+		case refused != nil:
+		case kind.IsEnum():
+			refused = r.NeedEnum(kind, operand[0])
+		case kind == KindLiteralSpecConstantOpInteger:
+			refused = r.NeedOp(Op(operand[0]))
+		}
+	})
+	return cmp.Or(refused, malformed)
 }
 
 // AllowsOp reports whether [Requirements.NeedOp] would succeed. It records nothing.
