@@ -38,27 +38,11 @@ func (t *Types) readMangledName(f *ir.Function) {
 
 // mangledPointee gives i8 for a struct, whose body one of the modules may lack.
 func (t *Types) mangledPointee(param mangle.Type) ir.Type {
-	pointee := ir.I8
-	switch param.Kind {
-	case mangle.Signed, mangle.Unsigned:
-		if param.Bits <= 64 {
-			pointee = t.m.IntType(int(param.Bits))
-		}
-	case mangle.Float:
-		pointee = [...]ir.Type{ir.Half, ir.Float, ir.Double}[param.Bits/32]
-	}
-	switch param.Lanes {
-	case 0:
-	case 2, 3, 4, 8, 16:
-		pointee = t.m.VectorType(int(param.Lanes), pointee)
-	default:
-		return ir.I8
-	}
 	switch param.Pointers {
 	case 1:
-		return pointee
+		return param.IRType(t.m)
 	case 2:
-		return t.Pointer(ir.AddrSpace(param.Inner), pointee)
+		return t.Pointer(ir.AddrSpace(param.Inner), param.IRType(t.m))
 	}
 	return ir.I8
 }

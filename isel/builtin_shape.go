@@ -1,0 +1,99 @@
+package isel
+
+import (
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// A shape spells the types of a built-in: a letter for the result, then one for each parameter.
+//
+//	F  the generic type, of floats     G  the generic type, of integers    T  the generic type, of either
+//	t  that or its scalar, then splat  s  its scalar
+//	I  i32 with its lanes              i  that or one i32, then splat
+//	U  integers of its width and lanes W  the same, twice as wide
+//	P  a pointer to it                 Q  a pointer to I
+//	N  any integers or floats          L  any integer or bool              z  size_t
+//	n  i32                             f  float                            v  void
+//	p  any pointer                     m  an image                         S  a sampler
+//	E  an event                        ?  anything                         .  any further arguments
+type shape string
+
+func (h shape) param(i int) byte { return h[min(1+i, len(h)-1)] }
+
+// match reports whether a function type has the shape. The generic type is that of parameter param, or of the result if that is -1.
+func (s *selector) match(h shape, signature *ir.TypeInfo) (generic ir.Type, param int, ok bool) {
+	letters, variadic := strings.CutSuffix(string(h[1:]), ".")
+	if len(letters) != len(signature.Fields) || variadic != signature.Variadic {
+		return 0, 0, false
+	}
+	generic = signature.Elem
+	if param = strings.IndexAny(letters, "FGT"); param >= 0 {
+		generic = signature.Fields[param]
+	}
+	for i, t := range signature.Fields {
+		if !s.fits(letters[i], t, generic) {
+			return 0, 0, false
+		}
+	}
+	return generic, param, s.fits(h[0], signature.Elem, generic)
+}
+
+func (s *selector) fits(letter byte, t, generic ir.Type) bool {
+	m := s.m
+	width := int(m.Info(m.Scalar(generic)).Bits)
+	switch letter {
+	case 'F':
+		return t == generic && s.isFloats(t)
+	case 'G':
+		return t == generic && s.isInts(t)
+	case 'T':
+		return t == generic && (s.isFloats(t) || s.isInts(t))
+	case 'N':
+		return s.isFloats(t) || s.isInts(t)
+	case 't':
+		return t == generic || t == m.Scalar(generic)
+	case 's':
+		return t == m.Scalar(generic)
+	case 'I':
+		return t == m.Like(generic, ir.I32)
+	case 'i':
+		return t == ir.I32 || t == m.Like(generic, ir.I32)
+	case 'U':
+		return s.isInts(t) && t == m.Like(generic, m.IntType(width))
+	case 'W':
+		return s.isInts(t) && t == m.Like(generic, m.IntType(2*width))
+	case 'L':
+		return ir.I1 <= t && t <= ir.I64
+	case 'z':
+		return t == s.sizeType()
+	case 'n':
+		return t == ir.I32
+	case 'f':
+		return t == ir.Float
+	case 'v':
+		return t == ir.Void
+	case 'p', 'P', 'Q':
+		return m.Kind(t) == ir.PointerKind
+	case 'm':
+		_, ok := s.imageOf(t)
+		return ok
+	case 'S':
+		return s.isTarget(t, "spirv.Sampler")
+	case 'E':
+		return s.isTarget(t, "spirv.Event")
+	}
+	return letter == '?'
+}
+
+// isFloats reports whether t is a float of OpenCL C's, or a vector of them.
+func (s *selector) isFloats(t ir.Type) bool {
+	scalar := s.m.Scalar(t)
+	return scalar == ir.Half || scalar == ir.Float || scalar == ir.Double
+}
+
+// isInts reports whether t is an integer of OpenCL C's, or a vector of them.
+func (s *selector) isInts(t ir.Type) bool {
+	scalar := s.m.Scalar(t)
+	return ir.I8 <= scalar && scalar <= ir.I64
+}

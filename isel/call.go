@@ -1,0 +1,87 @@
+package isel
+
+import (
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// A callee is what is known about a function from its callers' side.
+type callee struct {
+	id       spirv.ID // zero until it is needed; a built-in never has one
+	isCalled bool
+	builtin  *boundBuiltin // nil for a function that is defined or imported
+}
+
+func (s *selector) callee(f *ir.Function) *callee {
+	c := s.callees[f.Index]
+	if c == nil {
+		c = new(callee)
+		if f.IsDeclaration() && f.Intrinsic == "" {
+			c.builtin = s.findBuiltin(f)
+		}
+		s.callees[f.Index] = c
+	}
+	return c
+}
+
+// functionID returns the id of f, and imports f if it is only declared.
+func (s *selector) functionID(f *ir.Function) spirv.ID {
+	c := s.callee(f)
+	if c.id != 0 {
+		return c.id
+	}
+	c.id = s.out.NewID()
+	if f.IsDeclaration() {
+		s.linkage(c.id, f.Global, false)
+		s.name(c.id, f.Name)
+		s.functionHeader(&s.out.Declarations, c.id, f, nil)
+		s.out.Declarations = spirv.AppendInst(s.out.Declarations, spirv.OpFunctionEnd)
+		s.uses.uncontracted = append(s.uses.uncontracted, c.id)
+	}
+	return c.id
+}
+
+// calledFunction is like [selector.functionID], and notes that the current function calls f.
+func (s *selector) calledFunction(f *ir.Function) spirv.ID {
+	id := s.functionID(f)
+	s.callee(f).isCalled = true
+	s.uses.add(s.user, id)
+	return id
+}
+
+func (s *selector) call(v ir.Value) spirv.ID {
+	f, args := s.f.Callee(v), s.f.CallArgs(v)
+	switch {
+	case f == nil:
+		return s.indirectCall(v)
+	case f.Content != s.f.Inst(v).Elem:
+		s.fail("the call has type %s, but @%s has type %s; declare it as it is called",
+			s.m.TypeString(s.f.Inst(v).Elem), f.Name, s.m.TypeString(f.Content))
+	case f.Intrinsic != "":
+		return s.intrinsic(v, f, args)
+	}
+	if builtin := s.callee(f).builtin; builtin != nil {
+		return builtin.lower(s, builtinCall{builtin, v, args})
+	}
+	return s.callFunction(v, f, args)
+}
+
+// callFunction selects a call of a function that is defined or imported.
+func (s *selector) callFunction(v ir.Value, f *ir.Function, args []ir.Value) spirv.ID {
+	operands, pointees := append(make([]spirv.ID, 0, 16), s.calledFunction(f)), s.pointers.Locals(f)
+	for i, arg := range args {
+		operands = append(operands, s.valueWith(arg, pointees[f.Param(i)]))
+	}
+	typ := s.typeWith(f.Signature().Elem, pointees[0])
+	return s.result(v, s.op(spirv.OpFunctionCall, typ, operands...), typ)
+}
+
+func (s *selector) indirectCall(ir.Value) spirv.ID {
+	s.fail("a call through a pointer needs SPV_INTEL_function_pointers")
+	return 0
+}
+
+func (s *selector) functionPointer(f *ir.Function) spirv.ID {
+	s.fail("the address of @%s needs SPV_INTEL_function_pointers", f.Name)
+	return 0
+}

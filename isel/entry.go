@@ -1,0 +1,107 @@
+package isel
+
+import (
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+func (s *selector) isEntryPoint(f *ir.Function) bool {
+	return f.CallConv == ir.CallSPIRKernel && !f.IsDeclaration()
+}
+
+// entryPoints comes after all functions, when the version and the call graph are known.
+func (s *selector) entryPoints() {
+	var kernels []*ir.Function
+	var bodies []spirv.ID
+	for _, f := range s.m.Functions {
+		if s.isEntryPoint(f) {
+			kernels, bodies = append(kernels, f), append(bodies, s.functionID(f))
+		}
+	}
+	if len(kernels) == 0 {
+		return
+	}
+	uncontracted := s.uses.reachingAny(s.uses.uncontracted)
+	entries := make([]spirv.ID, len(kernels))
+	for i, f := range kernels {
+		s.attempt(f.Global, func() {
+			entries[i] = s.entryFunction(f)
+			s.kernelModes(entries[i], f)
+			if uncontracted[bodies[i]] != 0 {
+				s.executionMode(entries[i], spirv.ExecutionModeContractionOff)
+			}
+		})
+	}
+	interfaces := s.uses.interfaces(bodies, s.out.Version())
+	for i, f := range kernels {
+		s.attempt(f.Global, func() {
+			operands := s.appendText([]spirv.Word{spirv.Word(spirv.ExecutionModelKernel), entries[i]}, f.Name)
+			s.declare(&s.out.EntryPoints, spirv.OpEntryPoint, append(operands, interfaces[bodies[i]]...)...)
+		})
+	}
+}
+
+// entryFunction returns the kernel f itself, or a wrapper if f is called, which an entry point must not be.
+func (s *selector) entryFunction(f *ir.Function) spirv.ID {
+	if f.Signature().Elem != ir.Void {
+		s.fail("a kernel must return void; store its result through a pointer")
+	}
+	id := s.functionID(f)
+	if !s.callee(f).isCalled {
+		return id
+	}
+	wrapper := s.out.NewID()
+	params := s.functionHeader(&s.code, wrapper, f, nil)
+	s.do(spirv.OpLabel, s.out.NewID())
+	s.op(spirv.OpFunctionCall, s.typ(ir.Void), append([]spirv.ID{id}, params...)...)
+	s.do(spirv.OpReturn)
+	s.do(spirv.OpFunctionEnd)
+	return wrapper
+}
+
+func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, operands ...spirv.Word) {
+	s.declare(&s.out.ExecutionModes, spirv.OpExecutionMode, append([]spirv.Word{entry, spirv.Word(mode)}, operands...)...)
+}
+
+// kernelAttributes maps clang's metadata for a kernel's attributes to modes that take that many numbers.
+var kernelAttributes = [...]struct {
+	metadata string
+	mode     spirv.ExecutionMode
+	numbers  int
+}{
+	{"reqd_work_group_size", spirv.ExecutionModeLocalSize, 3},
+	{"work_group_size_hint", spirv.ExecutionModeLocalSizeHint, 3},
+	{"intel_reqd_sub_group_size", spirv.ExecutionModeSubgroupSize, 1},
+}
+
+func (s *selector) kernelModes(entry spirv.ID, f *ir.Function) {
+	for _, attribute := range kernelAttributes {
+		if node := f.Metadata.Find(attribute.metadata); node != 0 {
+			s.executionMode(entry, attribute.mode, s.modeNumbers(attribute.metadata, node, attribute.numbers)...)
+		}
+	}
+	if hint := s.m.Elem(f.Metadata.Find("vec_type_hint"), 0).Value; hint != 0 {
+		t := s.m.Const(hint).Type
+		for code, scalar := range [...]ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double} {
+			if s.m.Scalar(t) == scalar {
+				s.executionMode(entry, spirv.ExecutionModeVecTypeHint, spirv.Word(max(s.m.Lanes(t), 1)<<16|code))
+			}
+		}
+	}
+}
+
+// modeNumbers reads a tuple of up to n integers. SYCL leaves out the dimensions that are 1.
+func (s *selector) modeNumbers(metadata string, node ir.MD, n int) []spirv.Word {
+	numbers := make([]spirv.Word, n)
+	for i := range numbers {
+		x, ok := s.m.ElemUint(node, i)
+		if i > 0 && i >= len(s.m.Node(node).Elems) {
+			x, ok = 1, true
+		}
+		if !ok || x>>32 != 0 {
+			s.fail("!%s must hold %d 32-bit integers", metadata, n)
+		}
+		numbers[i] = spirv.Word(x)
+	}
+	return numbers
+}

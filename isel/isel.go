@@ -1,0 +1,150 @@
+// Package isel turns legal IR into a SPIR-V module.
+//
+// [Select] walks each function once and appends final words; there is no machine
+// IR. Types, constants and imports are declared when they are first used, so the
+// module holds nothing unused and does not depend on the order of the IR's ids.
+// Every opcode and enumerant passes through the module's requirements, where the
+// target accepts or refuses it.
+//
+// The input has been verified, and the passes before have left only what SPIR-V
+// can say; docs/architecture.md lists that.
+package isel
+
+import (
+	"github.com/llc-spirv/llcspirv/dedup"
+	"github.com/llc-spirv/llcspirv/internal/target"
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+	"github.com/llc-spirv/llcspirv/typedptr"
+)
+
+// Options choose what a module holds besides its code.
+type Options struct {
+	Strip bool // leave out names and lines
+}
+
+type selector struct {
+	Options
+	m        *ir.Module
+	target   *target.Target
+	pointers *typedptr.Types
+	out      *spirv.Module
+	dedup    *dedup.Tracker
+
+	types    []typeIDs  // by ir.Type
+	consts   []spirv.ID // by the index of an ir constant
+	callees  []*callee  // by the index of a global
+	extSets  [spirv.SetOpenCLDebugInfo + 1]spirv.ID
+	builtIns []builtInVariable
+	uses     useGraph
+	lines    lineTable
+
+	body              // of the function being selected
+	user   spirv.ID   // the function or variable being selected
+	global *ir.Global // the same, for errors
+	errors ir.Errors
+}
+
+// maxErrors is where a list of errors stops being of use.
+const maxErrors = 20
+
+// Select returns the SPIR-V form of m. An error is an [ir.Errors].
+func Select(m *ir.Module, t *target.Target, pointers *typedptr.Types, options Options) (*spirv.Module, error) {
+	s := &selector{Options: options, m: m, target: t, pointers: pointers, out: spirv.NewModule(t.Policy)}
+	s.presize()
+	if s.attempt(nil, s.header); len(s.errors) > 0 {
+		return nil, s.errors
+	}
+	s.variables()
+	for _, f := range m.Functions {
+		if !f.IsDeclaration() {
+			s.attempt(f.Global, func() { s.function(f) })
+		}
+	}
+	if len(s.errors) == 0 {
+		s.entryPoints()
+		s.attempt(nil, s.finish)
+	}
+	if len(s.errors) > 0 {
+		return nil, s.errors
+	}
+	s.out.Functions = s.code
+	return s.out, nil
+}
+
+func (s *selector) presize() {
+	values := 0
+	for _, f := range s.m.Functions {
+		values += f.NumValues() + f.NumBlocks()/2
+	}
+	s.code = make([]spirv.Word, 0, 5*values+64)
+	s.out.Globals = make([]spirv.Word, 0, 5*(s.m.NumConsts()+s.m.NumTypes()))
+	s.dedup = dedup.New(s.out, s.m.NumConsts()+s.m.NumTypes())
+	s.types = make([]typeIDs, s.m.NumTypes()+8)
+	s.consts = make([]spirv.ID, s.m.NumConsts()+8)
+	s.callees = make([]*callee, s.m.NumGlobals())
+}
+
+func (s *selector) header() {
+	addressing := spirv.AddressingModelPhysical64
+	if s.target.PointerBits == 32 {
+		addressing = spirv.AddressingModelPhysical32
+	}
+	s.capability(spirv.CapabilityKernel)
+	s.declare(&s.out.MemoryModel, spirv.OpMemoryModel, spirv.Word(addressing), spirv.Word(spirv.MemoryModelOpenCL))
+	s.sourceLanguage()
+}
+
+// sourceLanguage passes on the version of OpenCL C, by which drivers choose their library of built-ins.
+func (s *selector) sourceLanguage() {
+	for _, node := range s.m.Named("opencl.ocl.version") {
+		major, _ := s.m.ElemUint(node, 0)
+		minor, _ := s.m.ElemUint(node, 1)
+		s.declare(&s.out.Sources, spirv.OpSource, spirv.Word(spirv.SourceLanguageOpenCL_C), spirv.Word(major*100+minor)*1000)
+		return
+	}
+}
+
+func (s *selector) finish() {
+	if len(s.out.EntryPoints) == 0 {
+		s.capability(spirv.CapabilityLinkage) // only a library may have no entry point
+	}
+	if s.out.LastID >= spirv.MaxIDBound {
+		s.fail("the module needs %d ids, but SPIR-V allows %d; split it into several", s.out.LastID, spirv.MaxIDBound-1)
+	}
+}
+
+// A bailout carries an error from where it is found to [selector.attempt].
+type bailout struct{ err *ir.Error }
+
+// attempt runs a step that concerns g, or the whole module if g is nil, and notes its error if it fails.
+func (s *selector) attempt(g *ir.Global, step func()) {
+	if len(s.errors) >= maxErrors {
+		return
+	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case bailout:
+			s.errors = append(s.errors, r.err)
+		default:
+			panic(r)
+		}
+	}()
+	s.global, s.inst = g, 0
+	step()
+}
+
+// fail ends the current step with an error at the instruction or global being selected.
+func (s *selector) fail(format string, args ...any) {
+	switch g := s.global; {
+	case g == nil:
+		panic(bailout{s.m.Errorf(0, format, args...)})
+	case g.Func != nil:
+		panic(bailout{g.Func.Errorf(s.inst, format, args...)})
+	default:
+		err := s.m.Errorf(g.Pos, format, args...)
+		err.Message = "in @" + g.Name + ": " + err.Message
+		panic(bailout{err})
+	}
+}
