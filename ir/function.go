@@ -62,15 +62,19 @@ func (f *Function) NumBlocks() int { return len(f.blocks) }
 // Reserve starts the body if there is none, and makes room for that many more instructions, operands and blocks.
 func (f *Function) Reserve(insts, args, blocks int) {
 	if f.insts == nil {
-		params := f.Signature().Fields
-		f.insts = make([]Inst, 1, 1+len(params)+insts)
-		f.blocks = make([]blockData, 1, 1+blocks)
-		for _, t := range params {
-			f.insts = append(f.insts, Inst{Op: OpParam, Type: t, Pos: f.Pos})
-		}
+		f.start(make([]Inst, 0, 1+f.NumParams()+insts), blocks)
 	}
 	f.insts, f.args = slices.Grow(f.insts, insts), slices.Grow(f.args, args)
 	f.blocks, f.Blocks = slices.Grow(f.blocks, blocks), slices.Grow(f.Blocks, blocks)
+}
+
+// start begins a body that has only its parameters, in the given room.
+func (f *Function) start(room []Inst, blocks int) {
+	f.insts = append(room, Inst{})
+	f.blocks = make([]blockData, 1, 1+blocks)
+	for _, t := range f.Signature().Fields {
+		f.insts = append(f.insts, Inst{Op: OpParam, Type: t, Pos: f.Pos})
+	}
 }
 
 // ClearBody makes f a declaration. It may get a new type and a new body afterwards.
