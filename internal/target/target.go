@@ -18,6 +18,9 @@ type Target struct {
 	VulkanMinor int    // 3 for Vulkan 1.3; zero if the triple names no version
 	Stage       string // Vulkan: the triple's last part, such as "compute"; may be empty
 	PointerBits int    // 32 or 64; 64 in Vulkan's data layout, though its pointers have no bits
+
+	// UnknownIntrinsics holds prefixes of names, such as "llvm.": an unknown intrinsic that has one is imported as a function.
+	UnknownIntrinsics []string
 }
 
 // Parse returns the target that a triple names, with no extension enabled.

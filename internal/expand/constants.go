@@ -1,0 +1,161 @@
+package expand
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/target"
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// A substitution replaces some constants, also inside aggregates and expressions.
+type substitution struct {
+	m       *ir.Module
+	replace func(ir.Value) ir.Value
+	done    map[ir.Value]ir.Value
+	depth   int
+	tooDeep bool // replacements went on for longer than constants may nest
+}
+
+func newSubstitution(m *ir.Module, replace func(ir.Value) ir.Value) *substitution {
+	return &substitution{m: m, replace: replace, done: make(map[ir.Value]ir.Value)}
+}
+
+func (s *substitution) applyTo(values []ir.Value) {
+	for i, v := range values {
+		values[i] = s.apply(v)
+	}
+}
+
+func (s *substitution) apply(v ir.Value) ir.Value {
+	if !v.IsConst() {
+		return v
+	}
+	m, replacement := s.m, s.replace(v)
+	if replacement == v && m.Operands(v) == nil {
+		return v
+	}
+	if known, ok := s.done[v]; ok {
+		return known
+	}
+	if s.tooDeep = s.tooDeep || s.depth > 2*ir.MaxDepth; s.tooDeep {
+		return v
+	}
+	s.depth++
+	if replacement != v {
+		replacement = s.apply(replacement)
+	} else {
+		e := *m.Expr(v)
+		e.Args = slices.Clone(e.Args)
+		if s.applyTo(e.Args); m.ConstKind(v) == ir.ConstExpr {
+			replacement = m.NewExpr(m.Const(v).Type, e)
+		} else {
+			replacement = m.Aggregate(m.Const(v).Type, e.Args...)
+		}
+	}
+	s.depth--
+	s.done[v] = replacement
+	return replacement
+}
+
+// unsayableConstants marks, by index, the constants that are or hold an expression which
+// the target cannot have as a constant. It returns nil if there is none.
+func unsayableConstants(m *ir.Module, t *target.Target) []bool {
+	var marked []bool
+	isMarked := func(v ir.Value) bool { return marked[v.Index()] }
+	for i, n := 1, m.NumConsts(); i < n; i++ {
+		v := ir.ConstAt(i)
+		if m.ConstKind(v) == ir.ConstExpr && !isSayable(m, t, v) || marked != nil && slices.ContainsFunc(m.Operands(v), isMarked) {
+			if marked == nil {
+				marked = make([]bool, n)
+			}
+			marked[i] = true
+		}
+	}
+	return marked
+}
+
+// isSayable reports whether the expression v is one OpSpecConstantOp on legal scalars, which only kernels have.
+func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
+	e := m.Expr(v)
+	switch e.Op {
+	case ir.OpGetElementPtr, ir.OpAddrSpaceCast, ir.OpBitCast, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpTrunc, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpXor:
+	default:
+		return false
+	}
+	isOdd := func(v ir.Value) bool {
+		t := m.Const(v).Type
+		return !integers.has(t) && m.Kind(t) != ir.PointerKind
+	}
+	return !t.Vulkan && !isOdd(v) && !slices.ContainsFunc(e.Args, isOdd)
+}
+
+// materialize computes the marked constants by instructions. They go at the
+// start of the function, which dominates every use, a phi's included.
+func (x *expander) materialize(marked []bool) {
+	f := x.Func
+	isMarked := func(v ir.Value) bool { return v.IsConst() && int(v.Index()) < len(marked) && marked[v.Index()] }
+	if !contains(f, func(v ir.Value) bool { return slices.ContainsFunc(f.Args(v), isMarked) }) {
+		return
+	}
+	built := make(map[ir.Value]ir.Value)
+	var build func(v ir.Value) ir.Value
+	build = func(v ir.Value) ir.Value {
+		if !isMarked(v) {
+			return v
+		}
+		if built[v] != 0 {
+			return built[v]
+		}
+		t, e := x.Const(v).Type, x.Expr(v)
+		args := make([]ir.Value, len(e.Args))
+		for i, arg := range e.Args {
+			args[i] = build(arg)
+		}
+		if x.ConstKind(v) == ir.ConstAggregate {
+			built[v] = x.compose(t, args)
+		} else {
+			inst := ir.Inst{Op: e.Op, Type: t, Flags: e.Flags, Elem: e.Elem}
+			inst.SetPred(e.Pred)
+			built[v] = x.Emit(inst, args...)
+		}
+		return built[v]
+	}
+
+	users := slices.Collect(f.All())
+	entry := f.Insts(f.Entry())
+	f.SetInsts(f.Entry(), nil)
+	x.Resume(f.Entry())
+	for _, v := range users {
+		x.Origin = v
+		for i := range len(f.Args(v)) {
+			if arg := f.Arg(v, i); isMarked(arg) && f.Op(v).IsDebug() {
+				f.Args(v)[i] = x.Poison(x.TypeOf(arg))
+			} else if value := build(arg); value != arg {
+				f.Args(v)[i] = value
+			}
+		}
+	}
+	x.Origin = 0
+	f.SetInsts(f.Entry(), append(f.Insts(f.Entry()), entry...))
+}
+
+// compose builds a vector, array or struct, starting from its constant members.
+func (x *expander) compose(t ir.Type, members []ir.Value) ir.Value {
+	constants := slices.Clone(members)
+	for i, member := range members {
+		if member.IsLocal() {
+			constants[i] = x.Poison(x.TypeOf(member))
+		}
+	}
+	v := x.Aggregate(t, constants...)
+	for i, member := range members {
+		switch {
+		case !member.IsLocal():
+		case x.Kind(t) == ir.VectorKind:
+			v = x.InsertElement(v, member, x.Int(ir.I32, int64(i)))
+		default:
+			v = x.InsertValue(v, member, i)
+		}
+	}
+	return v
+}

@@ -1,0 +1,73 @@
+package expand
+
+import (
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+func (x *expander) maskedLoad(c call) ir.Value {
+	n := len(c.args)
+	mask, otherwise := c.args[n-2], c.args[n-1]
+	placeOf := x.lanePlaces(c, 0, n-2, c.t)
+	if placeOf == nil {
+		return x.Poison(c.t)
+	}
+	return x.vector(c.t, func(i int) ir.Value {
+		on := x.lane(mask, i)
+		p := placeOf(i, on)
+		return x.when(on, x.lane(otherwise, i), func() ir.Value { return x.load(x.Scalar(c.t), p) })
+	})
+}
+
+func (x *expander) maskedStore(c call) ir.Value {
+	v, mask := c.args[0], c.args[len(c.args)-1]
+	placeOf := x.lanePlaces(c, 1, len(c.args)-1, x.TypeOf(v))
+	if placeOf == nil {
+		return 0
+	}
+	for i := range x.Lanes(x.TypeOf(v)) {
+		on := x.lane(mask, i)
+		p := placeOf(i, on)
+		x.when(on, 0, func() ir.Value { return x.store(x.lane(v, i), p) })
+	}
+	return 0
+}
+
+// lanePlaces returns a function that, called for each lane of t in order, says where a masked access has it.
+// The pointer and the mask are the arguments of the given indices. It returns nil after a refusal.
+func (x *expander) lanePlaces(c call, pointer, mask int, t ir.Type) func(i int, on ir.Value) place {
+	elem, align := x.Scalar(t), x.alignOfArg(c, pointer)
+	if x.TypeOf(c.args[mask]) != x.Like(t, ir.I1) {
+		x.malformed(c)
+		return nil
+	}
+	if mask > pointer+1 { // before LLVM 22 the alignment was an argument
+		align = 0
+		if bytes := x.immediate(c.args[pointer+1]); bytes > 0 {
+			align = ir.AlignOf(uint64(bytes))
+		}
+	}
+	if x.Lanes(x.TypeOf(c.args[pointer])) > 0 {
+		return func(i int, _ ir.Value) place {
+			return place{pointer: x.lane(c.args[pointer], i), access: ir.Access{Align: x.AlignOr(align, elem)}}
+		}
+	}
+	base := place{pointer: c.args[pointer], access: ir.Access{Align: max(align, ir.AlignOf(1))}}
+	index := x.Zero(x.IndexType(x.TypeOf(base.pointer)))
+	if strings.Contains(c.name, "expand") || strings.Contains(c.name, "compress") {
+		return func(_ int, on ir.Value) place {
+			p := x.element(base, elem, index)
+			index = x.Add(index, x.ZExtOrTrunc(on, x.TypeOf(index)))
+			return p
+		}
+	}
+	// A vector's elements lie closer than an array's if their width is odd.
+	bits := x.width(elem)
+	if bits%8 != 0 {
+		x.refuse(ir.Void, "llvm.%s cannot reach one %s without its neighbours in the same byte; use whole bytes", c.name, x.TypeString(elem))
+		return nil
+	}
+	stride := either(x.SizeOf(elem)*8 == uint64(bits), elem, x.ArrayType(uint64(bits/8), ir.I8))
+	return func(i int, _ ir.Value) place { return x.element(base, stride, x.constant(index, i)) }
+}

@@ -1,0 +1,153 @@
+package expand
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/internal/target"
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// Prepare gives the later passes a module with no aliases, no llvm.* variables and no
+// variadic definitions. Blocks are reachable and follow their dominators, a direct call has
+// its callee's type, and operands hold only constant expressions that SPIR-V can say.
+func Prepare(m *ir.Module, t *target.Target) error {
+	if err := dropSpecialVariables(m); err != nil {
+		return err
+	}
+	if err := resolveAliases(m); err != nil {
+		return err
+	}
+	for _, f := range m.Functions {
+		// Without va_start, which is refused, the extra arguments cannot be read.
+		if signature := f.Signature(); signature.Variadic && !f.IsDeclaration() {
+			f.Content = m.FuncType(signature.Elem, signature.Fields...)
+		}
+	}
+	unsayable := unsayableConstants(m, t)
+	return expandFunctions(m, t, func(x *expander) {
+		x.Func.OrderBlocks()
+		if unsayable != nil {
+			x.materialize(unsayable)
+		}
+		x.matchCalls()
+	})
+}
+
+func dropSpecialVariables(m *ir.Module) error {
+	isSpecial := func(g *ir.Global) bool { return strings.HasPrefix(g.Name, "llvm.") }
+	for _, g := range m.Variables {
+		if !isSpecial(g) {
+			continue
+		}
+		switch g.Name {
+		case "llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.embedded.module", "llvm.embedded.object", "llvm.cmdline":
+		case "llvm.global_ctors", "llvm.global_dtors":
+			if g.Init != 0 && !m.IsZero(g.Init) {
+				return m.Errorf(g.Pos, "@%s lists functions to run at load or unload time, which a device never does; call them from a kernel", g.Name)
+			}
+		default:
+			return m.Errorf(g.Pos, "@%s is not a known special variable; rename it, since names that start with \"llvm.\" are reserved", g.Name)
+		}
+	}
+	m.Variables = slices.DeleteFunc(m.Variables, isSpecial)
+	return nil
+}
+
+// dropAnnotationText removes the variables that only annotations used. LLVM marks them by their section.
+func dropAnnotationText(m *ir.Module) {
+	isText := func(g *ir.Global) bool { return g.Section == "llvm.metadata" }
+	if !slices.ContainsFunc(m.Variables, isText) {
+		return
+	}
+	used := make([]bool, m.NumConsts())
+	var pending []ir.Value
+	use := func(values ...ir.Value) {
+		for _, v := range values {
+			if v.IsConst() && !used[v.Index()] {
+				used[v.Index()], pending = true, append(pending, v)
+			}
+		}
+	}
+	for _, g := range m.Variables {
+		if !isText(g) {
+			use(g.Value)
+		}
+	}
+	for _, f := range m.Functions {
+		for v := range f.All() {
+			use(f.Args(v)...)
+		}
+	}
+	for i := 0; i < len(pending); i++ {
+		use(m.Operands(pending[i])...)
+		if g := m.Global(pending[i]); g != nil {
+			use(g.Init)
+		}
+	}
+	m.Variables = slices.DeleteFunc(m.Variables, func(g *ir.Global) bool { return !used[g.Value.Index()] })
+}
+
+// matchCalls gives each direct call the type of its callee. C makes the two differ
+// when it calls a function that was declared without a prototype.
+func (x *expander) matchCalls() {
+	f := x.Func
+	differs := func(v ir.Value) bool {
+		callee := f.Callee(v)
+		return callee != nil && callee.Content != f.Inst(v).Elem
+	}
+	if !f.MayHave(ir.OpCall) || !contains(f, differs) {
+		return
+	}
+	x.Rewrite(func(v ir.Value) bool {
+		if !differs(v) {
+			return false
+		}
+		callee, inst, args := f.Callee(v), *f.Inst(v), slices.Clone(f.CallArgs(v))
+		signature, wanted := callee.Signature(), inst.Type
+		fits := len(args) >= len(signature.Fields) && callee.Intrinsic == "" && (wanted == ir.Void || x.convertible(signature.Elem, wanted))
+		for i, param := range signature.Fields {
+			fits = fits && x.convertible(x.TypeOf(args[i]), param)
+		}
+		if !fits {
+			x.refuse(ir.Void, "@%s has the type %s but is called as %s; give the call and the function one prototype",
+				callee.Name, x.TypeString(callee.Content), x.TypeString(inst.Elem))
+			return false
+		}
+		for i, param := range signature.Fields {
+			args[i] = x.reinterpret(args[i], param)
+		}
+		if !signature.Variadic {
+			args = args[:len(signature.Fields)]
+		}
+		if inst.Flags&ir.HasToken != 0 {
+			args = append(args, f.Arg(v, len(f.Args(v))-1))
+		}
+		inst.Type, inst.Elem, inst.Attrs, inst.Flags = signature.Elem, callee.Content, callee.Attrs, inst.Flags&ir.HasToken
+		result := x.Emit(inst, append([]ir.Value{callee.Value}, args...)...)
+		return wanted == ir.Void || x.Become(x.reinterpret(result, wanted))
+	})
+}
+
+// convertible reports whether reinterpret can turn one type into the other.
+func (x *expander) convertible(from, to ir.Type) bool {
+	return from == to || x.BitsOf(from) != 0 && x.BitsOf(from) == x.BitsOf(to)
+}
+
+// reinterpret gives the bits of a scalar or vector another type of the same width.
+func (x *expander) reinterpret(v ir.Value, to ir.Type) ir.Value {
+	from := x.TypeOf(v)
+	isPointer := func(t ir.Type) bool { return x.Kind(x.Scalar(t)) == ir.PointerKind }
+	switch {
+	case from == to:
+		return v
+	case isPointer(from) && isPointer(to) && x.Lanes(from) == x.Lanes(to):
+		return x.Cast(ir.OpAddrSpaceCast, v, to)
+	case isPointer(from):
+		v = x.Cast(ir.OpPtrToInt, v, x.ints(from, x.width(from)))
+	}
+	if isPointer(to) {
+		return x.Cast(ir.OpIntToPtr, x.BitCast(v, x.ints(to, x.width(to))), to)
+	}
+	return x.BitCast(v, to)
+}
