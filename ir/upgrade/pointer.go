@@ -21,7 +21,18 @@ func Pointer(m *ir.Module, pointee string, space ir.AddrSpace) ir.Type {
 	if t == 0 {
 		return m.PointerType(space)
 	}
+	m.OpaqueStructType(pointee) // for hadTypedHandles
 	return t
+}
+
+// hadTypedHandles reports whether [Pointer] has given m a target type.
+func hadTypedHandles(m *ir.Module) bool {
+	for t := range ir.Type(m.NumTypes()) {
+		if info := m.Info(t); info.Opaque && (strings.HasPrefix(info.Name, "opencl.") || strings.HasPrefix(info.Name, "spirv.")) {
+			return true
+		}
+	}
+	return false
 }
 
 // openCLType returns the target type that clang gives the OpenCL type with
@@ -32,11 +43,11 @@ func openCLType(m *ir.Module, name string) ir.Type {
 		return m.TargetType("spirv.Sampler", nil, nil)
 	case "event":
 		return m.TargetType("spirv.Event", nil, nil)
-	case "clk_event":
+	case "clk_event", "clkevent":
 		return m.TargetType("spirv.DeviceEvent", nil, nil)
 	case "queue":
 		return m.TargetType("spirv.Queue", nil, nil)
-	case "reserve_id":
+	case "reserve_id", "reserveid":
 		return m.TargetType("spirv.ReserveId", nil, nil)
 	case "pipe", "pipe_ro":
 		return m.TargetType("spirv.Pipe", nil, []uint32{readOnly})

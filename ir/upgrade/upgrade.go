@@ -19,6 +19,9 @@ import (
 // gives the value itself as the operand.
 func Module(m *ir.Module) {
 	intrinsics(m)
+	if recovered := recoverHandles(m); recovered || hadTypedHandles(m) {
+		tidyHandles(m)
+	}
 	for _, g := range m.Variables {
 		g.Metadata = slices.DeleteFunc(g.Metadata, func(a ir.Attachment) bool { return m.Node(a.Node).Kind == ir.MDNull })
 	}
