@@ -104,6 +104,19 @@ func (f *Function) NewInst(inst Inst, args ...Value) Value {
 	return Value(len(f.insts) - 1)
 }
 
+// NewPlainInst is like [Function.NewInst] for an instruction whose other fields are set in
+// place afterwards. That spares a reader a copy which is a tenth of its time.
+func (f *Function) NewPlainInst(op Opcode, t Type, args []Value) (Value, *Inst) {
+	f.insts = append(f.insts, Inst{})
+	inst := &f.insts[len(f.insts)-1]
+	inst.Op, inst.Type, inst.firstArg, inst.numArgs = op, t, uint32(len(f.args)), uint32(len(args))
+	f.ops |= 1 << (op & 63)
+	for _, arg := range args {
+		f.args = append(f.args, arg)
+	}
+	return Value(len(f.insts) - 1), inst
+}
+
 // Inst returns the instruction or parameter v. Change its opcode only through [Function.SetOp].
 func (f *Function) Inst(v Value) *Inst { return &f.insts[v] }
 

@@ -20,27 +20,22 @@ func (d *decoder) typedOperand() value {
 
 func (d *decoder) label() ir.Value { return d.blockAt(d.next()) }
 
-// emit makes the instruction whose record has been consumed.
-func (d *decoder) emit(inst ir.Inst, args ...ir.Value) {
-	for d.more() { // a newer LLVM may have added an operand that changes the meaning
-		if extra := d.next(); extra != 0 {
-			panic(unknown{"last operand", extra})
-		}
-	}
-	d.numInsts++
-	inst.Pos = ir.Pos(d.numInsts)
-	v := d.f.NewInst(inst, args...)
-	if inst.Type != ir.Void {
-		d.values = append(d.values, value{v, inst.Type})
+// emit makes an instruction, whose other fields the caller sets.
+func (d *decoder) emit(op ir.Opcode, t ir.Type, args ...ir.Value) *ir.Inst {
+	v, inst := d.f.NewPlainInst(op, t, args)
+	inst.Pos = ir.Pos(d.numInsts + 1)
+	if t != ir.Void {
+		d.values = append(d.values, value{v, t})
 	}
 	if d.sawForward {
 		d.incomplete, d.sawForward = append(d.incomplete, v), false
 	}
+	return inst
 }
 
 func (d *decoder) terminate(op ir.Opcode, args ...ir.Value) {
-	d.emit(ir.Inst{Op: op, Type: ir.Void}, args...)
-	d.blockEnds = append(d.blockEnds, d.instAt(d.numInsts-1))
+	d.emit(op, ir.Void, args...)
+	d.blockEnds = append(d.blockEnds, d.instAt(d.numInsts))
 	d.open = len(d.blockEnds) < len(d.f.Blocks)
 }
 
@@ -48,14 +43,10 @@ func (d *decoder) readInstruction() {
 	switch d.code {
 	case instLoad, instAtomicLoad:
 		pointer := d.typedOperand()
-		inst := ir.Inst{Op: ir.OpLoad, Type: d.nextType()}
-		d.readAccess(&inst, d.code == instAtomicLoad)
-		d.emit(inst, pointer.Value)
+		d.readAccess(d.emit(ir.OpLoad, d.nextType(), pointer.Value), d.code == instAtomicLoad)
 	case instStore, instAtomicStore:
 		pointer, v := d.typedOperand(), d.typedOperand()
-		inst := ir.Inst{Op: ir.OpStore, Type: ir.Void}
-		d.readAccess(&inst, d.code == instAtomicStore)
-		d.emit(inst, v.Value, pointer.Value)
+		d.readAccess(d.emit(ir.OpStore, ir.Void, v.Value, pointer.Value), d.code == instAtomicStore)
 	case instAlloca:
 		d.readAlloca()
 	case instGEP:
@@ -63,32 +54,32 @@ func (d *decoder) readInstruction() {
 	case instBinary:
 		x, y := d.typedOperand(), d.operand()
 		op := d.binaryOp(d.next(), x.typ)
-		d.emit(ir.Inst{Op: op, Type: x.typ, Flags: binaryFlags(op, d.optional())}, x.Value, y)
+		d.emit(op, x.typ, x.Value, y).Flags = binaryFlags(op, d.optional())
 	case instCast:
 		x, t, op := d.typedOperand(), d.nextType(), castOp(d.next())
-		d.emit(ir.Inst{Op: op, Type: t, Flags: castFlags(op, d.optional())}, x.Value)
+		d.emit(op, t, x.Value).Flags = castFlags(op, d.optional())
 	case instUnary:
 		x, op := d.typedOperand(), unaryOp(d.next())
-		d.emit(ir.Inst{Op: op, Type: x.typ, Flags: fastMathFlags(d.optional())}, x.Value)
+		d.emit(op, x.typ, x.Value).Flags = fastMathFlags(d.optional())
 	case instFreeze:
 		x := d.typedOperand()
-		d.emit(ir.Inst{Op: ir.OpFreeze, Type: x.typ}, x.Value)
+		d.emit(ir.OpFreeze, x.typ, x.Value)
 	case instCompare:
 		d.readCompare()
 	case instSelect:
 		x, y, condition := d.typedOperand(), d.operand(), d.typedOperand()
-		d.emit(ir.Inst{Op: ir.OpSelect, Type: x.typ, Flags: fastMathFlags(d.optional())}, condition.Value, x.Value, y)
+		d.emit(ir.OpSelect, x.typ, condition.Value, x.Value, y).Flags = fastMathFlags(d.optional())
 	case instPhi:
 		d.readPhi()
 	case instExtractElement:
 		vector, index := d.typedOperand(), d.typedOperand()
-		d.emit(ir.Inst{Op: ir.OpExtractElement, Type: d.m.Scalar(vector.typ)}, vector.Value, index.Value)
+		d.emit(ir.OpExtractElement, d.m.Scalar(vector.typ), vector.Value, index.Value)
 	case instInsertElement:
 		vector, element, index := d.typedOperand(), d.operand(), d.typedOperand()
-		d.emit(ir.Inst{Op: ir.OpInsertElement, Type: vector.typ}, vector.Value, element, index.Value)
+		d.emit(ir.OpInsertElement, vector.typ, vector.Value, element, index.Value)
 	case instShuffle:
 		x, y, mask := d.typedOperand(), d.operand(), d.typedOperand()
-		d.emit(ir.Inst{Op: ir.OpShuffleVector, Type: d.shuffled(x.typ, mask.typ)}, x.Value, y, mask.Value)
+		d.emit(ir.OpShuffleVector, d.shuffled(x.typ, mask.typ), x.Value, y, mask.Value)
 	case instExtractValue, instInsertValue:
 		d.readMemberAccess()
 	case instCall:
@@ -98,10 +89,16 @@ func (d *decoder) readInstruction() {
 	case instAtomicRMW:
 		d.readAtomicRMW()
 	case instFence:
-		d.emit(ir.Inst{Op: ir.OpFence, Type: ir.Void, Access: ir.Access{Order: d.ordering(), Scope: d.scope()}})
+		d.emit(ir.OpFence, ir.Void).Access = ir.Access{Order: d.ordering(), Scope: d.scope()}
 	default:
 		d.readTerminator()
 	}
+	for d.more() { // a newer LLVM may have added an operand that changes the meaning
+		if extra := d.next(); extra != 0 {
+			panic(unknown{"last operand", extra})
+		}
+	}
+	d.numInsts++
 }
 
 func (d *decoder) readTerminator() {
@@ -162,52 +159,50 @@ func (d *decoder) scope() ir.Scope {
 
 func (d *decoder) readAlloca() {
 	const hasElemType = 1 << 6
-	inst := ir.Inst{Op: ir.OpAlloca, Type: d.allocaType, Elem: d.nextType()}
-	d.next() // the type of the count
+	t, elem, _ := d.allocaType, d.nextType(), d.next() // the last is the type of the count
 	count, packed := d.absolute(d.next()), d.next()
 	if packed&hasElemType == 0 {
 		panic(malformed("an alloca has no type"))
 	}
-	inst.Access.Align = alignment(packed&0x1f | packed>>8&7<<5)
 	if d.more() {
-		inst.Type = d.m.PointerType(addressSpace(d.next()))
+		t = d.m.PointerType(addressSpace(d.next()))
 	}
-	d.emit(inst, count.Value)
+	inst := d.emit(ir.OpAlloca, t, count.Value)
+	inst.Elem, inst.Access.Align = elem, alignment(packed&0x1f|packed>>8&7<<5)
 }
 
 func (d *decoder) readGEP() {
-	inst := ir.Inst{Op: ir.OpGetElementPtr, Flags: gepFlags(d.next()), Elem: d.nextType()}
-	base := d.typedOperand()
-	inst.Type, d.args = base.typ, append(d.args[:0], base.Value)
+	flags, elem, base := gepFlags(d.next()), d.nextType(), d.typedOperand()
+	t := base.typ
+	d.args = append(d.args[:0], base.Value)
 	for d.more() {
 		index := d.typedOperand()
-		if d.m.Kind(index.typ) == ir.VectorKind && d.m.Kind(inst.Type) == ir.PointerKind {
-			inst.Type = d.m.Like(index.typ, inst.Type)
+		if d.m.Kind(index.typ) == ir.VectorKind && d.m.Kind(t) == ir.PointerKind {
+			t = d.m.Like(index.typ, t)
 		}
 		d.args = append(d.args, index.Value)
 	}
-	d.emit(inst, d.args...)
+	inst := d.emit(ir.OpGetElementPtr, t, d.args...)
+	inst.Flags, inst.Elem = flags, elem
 }
 
 func (d *decoder) readCompare() {
 	x, y := d.typedOperand(), d.operand()
 	op, predicate := comparison(d.next())
-	inst := ir.Inst{Op: op, Type: d.m.Like(x.typ, ir.I1)}
+	inst := d.emit(op, d.m.Like(x.typ, ir.I1), x.Value, y)
 	inst.SetPred(predicate)
 	if flags := d.optional(); op == ir.OpFCmp {
 		inst.Flags = fastMathFlags(flags)
 	}
-	d.emit(inst, x.Value, y)
 }
 
 func (d *decoder) readPhi() {
-	inst := ir.Inst{Op: ir.OpPhi, Type: d.nextType()}
+	t := d.nextType()
 	d.args = d.args[:0]
 	for range (len(d.ops) - 1) / 2 {
 		d.args = append(d.args, d.relative(uint64(signed(d.next()))).Value, d.label())
 	}
-	inst.Flags = fastMathFlags(d.optional())
-	d.emit(inst, d.args...)
+	d.emit(ir.OpPhi, t, d.args...).Flags = fastMathFlags(d.optional())
 }
 
 // shuffled returns the result type of a shufflevector.
@@ -237,19 +232,19 @@ func (d *decoder) readMemberAccess() {
 		d.args = append(d.args, d.m.FromBits(ir.I32, index))
 	}
 	if d.code == instInsertValue {
-		d.emit(ir.Inst{Op: ir.OpInsertValue, Type: aggregate.typ}, d.args...)
+		d.emit(ir.OpInsertValue, aggregate.typ, d.args...)
 	} else {
-		d.emit(ir.Inst{Op: ir.OpExtractValue, Type: member}, d.args...)
+		d.emit(ir.OpExtractValue, member, d.args...)
 	}
 }
 
 func (d *decoder) readCmpXchg() {
 	pointer, expected, replacement := d.typedOperand(), d.typedOperand(), d.operand()
-	inst := ir.Inst{Op: ir.OpCmpXchg, Type: d.m.StructType(expected.typ, ir.I1), Flags: flagIf(d.next(), 0, ir.Volatile)}
+	inst := d.emit(ir.OpCmpXchg, d.m.StructType(expected.typ, ir.I1), pointer.Value, expected.Value, replacement)
+	inst.Flags = flagIf(d.next(), 0, ir.Volatile)
 	inst.Access = ir.Access{Order: d.ordering(), Scope: d.scope(), FailureOrder: d.ordering()}
 	inst.Flags |= flagIf(d.next(), 0, ir.Weak)
 	inst.Access.Align = alignment(d.optional())
-	d.emit(inst, pointer.Value, expected.Value, replacement)
 }
 
 func (d *decoder) readAtomicRMW() {
@@ -257,26 +252,24 @@ func (d *decoder) readAtomicRMW() {
 	if op >= uint64(ir.NumRMWOps) {
 		panic(unknown{"atomicrmw operation", op})
 	}
-	inst := ir.Inst{Op: ir.OpAtomicRMW, Type: v.typ, Flags: flagIf(d.next(), 0, ir.Volatile)}
+	inst := d.emit(ir.OpAtomicRMW, v.typ, pointer.Value, v.Value)
+	inst.Flags = flagIf(d.next(), 0, ir.Volatile)
 	inst.SetRMWOp(ir.RMWOp(op))
 	inst.Access = ir.Access{Order: d.ordering(), Scope: d.scope(), Align: alignment(d.optional())}
-	d.emit(inst, pointer.Value, v.Value)
 }
 
 func (d *decoder) readCall() {
 	const hasSignature, hasFlags = 1 << 15, 1 << 17
-	inst := ir.Inst{Op: ir.OpCall, Attrs: d.attrsAt(d.next())}
-	packed := d.next()
-	inst.SetCallConv(callConv(packed >> 1 & 0x3ff))
+	attrs, packed, flags := d.attrsAt(d.next()), d.next(), ir.Flags(0)
 	if packed&hasFlags != 0 {
-		inst.Flags = fastMathFlags(d.next())
+		flags = fastMathFlags(d.next())
 	}
 	if packed&hasSignature == 0 {
 		panic(malformed("a call has no type"))
 	}
-	inst.Elem = d.signatureAt(d.next())
-	signature := d.m.Info(inst.Elem)
-	inst.Type, d.args = signature.Elem, append(d.args[:0], d.typedOperand().Value)
+	funcType := d.signatureAt(d.next())
+	signature := d.m.Info(funcType)
+	d.args = append(d.args[:0], d.typedOperand().Value)
 	for _, t := range signature.Fields {
 		switch t {
 		case ir.Metadata:
@@ -291,9 +284,11 @@ func (d *decoder) readCall() {
 		d.args = append(d.args, d.typedOperand().Value)
 	}
 	if d.token != 0 || d.bundle != "" {
-		d.applyBundles(&inst)
+		flags |= d.applyBundles()
 	}
-	d.emit(inst, d.args...)
+	inst := d.emit(ir.OpCall, signature.Elem, d.args...)
+	inst.Flags, inst.Elem, inst.Attrs = flags, funcType, attrs
+	inst.SetCallConv(callConv(packed >> 1 & 0x3ff))
 }
 
 // metadataOperand consumes an argument of type metadata. One that wraps a value gives that value.
@@ -323,14 +318,16 @@ func (d *decoder) readBundle() {
 	}
 }
 
-func (d *decoder) applyBundles(call *ir.Inst) {
+// applyBundles adds the bundles to the operands of a call, and returns the flag that says so.
+func (d *decoder) applyBundles() (flags ir.Flags) {
 	// The bundles of an assumption only say more of what may be assumed.
 	if callee := d.m.Global(d.args[0]); d.bundle != "" && (callee == nil || callee.Name != "llvm.assume") {
 		panic(noMeaning(d.bundle))
 	}
 	if d.token != 0 {
-		call.Flags |= ir.HasToken
+		flags = ir.HasToken
 		d.args, d.sawForward = append(d.args, d.token), true
 	}
 	d.token, d.bundle = 0, ""
+	return flags
 }
