@@ -31,6 +31,8 @@ type Function struct {
 	names       []string
 	locs        []Loc
 	attachments map[Value]Attachments
+
+	constructs []Construct // by block, made on first use
 }
 
 type blockData struct {
@@ -257,6 +259,7 @@ func (f *Function) clone(m *Module, g *Global) *Function {
 	c.Global, c.Module = g, m
 	c.Blocks, c.insts, c.args, c.blocks = slices.Clone(f.Blocks), slices.Clone(f.insts), slices.Clone(f.args), slices.Clone(f.blocks)
 	c.aliases, c.names, c.locs, c.attachments = slices.Clone(f.aliases), slices.Clone(f.names), slices.Clone(f.locs), maps.Clone(f.attachments)
+	c.constructs = slices.Clone(f.constructs)
 	for i := range c.blocks {
 		c.blocks[i].insts = slices.Clone(c.blocks[i].insts)
 	}

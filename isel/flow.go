@@ -7,6 +7,7 @@ import (
 
 func (s *selector) terminator(op ir.Opcode, args []ir.Value) {
 	s.emitPhiCasts()
+	s.merge()
 	switch {
 	case op == ir.OpBr:
 		s.do(spirv.OpBranch, s.label(args[0].Block()))

@@ -1,0 +1,276 @@
+package structure
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// An emitter writes a plan out as new blocks, into which it moves the instructions of the old.
+// It recurses only as deep as the constructs nest, which SPIR-V limits.
+type emitter struct {
+	*builder
+	*plan
+
+	todo     []ir.Block // the blocks that follow in the open constructs, the next one last
+	waiting  []int      // by block: the edges that have yet to arrive
+	loop     *openLoop
+	depth    int
+	selector ir.Value // the variable that holds the label of a stored flow's target
+
+	bypassed map[ir.Block]ir.Block // empty blocks, and where their branch goes instead
+	direct   map[ir.Block]ir.Block // by header: the last block that it reaches in that way
+	err      error
+}
+
+type openLoop struct {
+	header, again     ir.Block // again is the latch if there is one, or else the header
+	continues, breaks []flow
+}
+
+func newEmitter(b *builder, p *plan) *emitter {
+	e := &emitter{builder: b, plan: p, waiting: make([]int, len(p.nodes)), bypassed: map[ir.Block]ir.Block{}, direct: map[ir.Block]ir.Block{}}
+	for _, block := range p.order {
+		e.waiting[block] = p.places[block].forward
+	}
+	return e
+}
+
+func (e *emitter) function() error {
+	f, entry := e.f, e.order[0]
+	f.Blocks = make([]ir.Block, 0, 2*len(e.order))
+	e.Start(f.NewBlock())
+	e.sequence(e.statement(entry, flow{block: e.Block(), target: entry}), 0)
+	if e.err != nil {
+		return e.err
+	}
+	f.Blocks = slices.DeleteFunc(f.Blocks, func(b ir.Block) bool { return e.bypassed[b] != 0 })
+	for _, b := range f.Blocks {
+		args := f.Args(f.Terminator(b))
+		for i, arg := range args {
+			if arg.IsBlock() && e.bypassed[arg.Block()] != 0 {
+				args[i] = e.bypassed[arg.Block()].Value()
+			}
+		}
+	}
+	f.Resolve()
+	return nil
+}
+
+// Below naturalDepth constructs nest as in the source. Beyond it the greater part of a subtree comes after
+// its construct, under guards, unless it is small. So only loops can make the nesting more than logarithmic.
+const (
+	naturalDepth = 48
+	smallSubtree = 16
+)
+
+func (e *emitter) flattens(b ir.Block) bool {
+	at := &e.places[b]
+	return e.depth >= naturalDepth && at.size > smallSubtree && 2*at.size > e.places[at.parent].size
+}
+
+// nested runs emit one construct deeper.
+func (e *emitter) nested(emit func()) {
+	if e.depth == spirv.MaxControlFlowDepth && e.err == nil {
+		e.err = e.f.Errorf(e.Origin, "control flow nests more than %d deep here, which SPIR-V does not allow; move inner loops into a function of their own", spirv.MaxControlFlowDepth)
+	}
+	if e.err == nil {
+		e.depth++
+		emit()
+		e.depth--
+	}
+}
+
+func (e *emitter) schedule(list ir.Block) {
+	for b := list; b != 0; b = e.places[b].next {
+		e.todo = append(e.todo, b)
+	}
+}
+
+// sequence emits the blocks that were scheduled since there were base of them.
+func (e *emitter) sequence(in flow, base int) flow {
+	for len(e.todo) > base && e.err == nil {
+		b := e.todo[len(e.todo)-1]
+		e.todo = e.todo[:len(e.todo)-1]
+		switch e.waiting[b] {
+		case 0: // a case that was fallen into, or a return that was copied to all its edges
+		case in.edges:
+			in = e.statement(b, in)
+		default:
+			in = e.guarded(b, in)
+		}
+	}
+	return in
+}
+
+// subtree emits b, where all of in leads, and its children.
+func (e *emitter) subtree(b ir.Block, in flow) flow {
+	base := len(e.todo)
+	return e.sequence(e.statement(b, in), base)
+}
+
+// guarded emits b under a test of the selector, since some of in must pass it.
+func (e *emitter) guarded(b ir.Block, in flow) flow {
+	taken, passing := e.test(in, b)
+	merge, flat := e.NewBlock(), e.flattens(b)
+	e.f.SetConstruct(in.block, ir.Construct{Merge: merge})
+	e.Start(taken.block)
+	e.nested(func() {
+		if flat {
+			taken = e.statement(b, taken)
+		} else {
+			taken = e.subtree(b, taken)
+		}
+	})
+	e.Start(passing.block)
+	return e.join(merge, taken, passing)
+}
+
+// statement emits b, where all of in leads, with its arms or its loop. It schedules the other children.
+func (e *emitter) statement(b ir.Block, in flow) flow {
+	in = e.arrive(in, b)
+	if e.places[b].back > 0 {
+		return e.loopAt(b, in)
+	}
+	e.bindPhis(in)
+	return e.body(b, in)
+}
+
+func (e *emitter) bindPhis(in flow) {
+	for i, v := range in.values {
+		e.f.Replace(e.f.Insts(in.target)[i], v)
+	}
+}
+
+// move appends the instructions of b, but its phis and its terminator, to the new block at.
+func (e *emitter) move(b, at ir.Block) {
+	f, insts := e.f, e.f.Insts(b)
+	if f.BlockName(at) == "" {
+		f.SetBlockName(at, f.BlockName(b))
+	}
+	f.SetInsts(at, append(f.Insts(at), insts[len(f.Phis(b)):len(insts)-1]...))
+	e.Resume(at)
+	e.Origin = f.Terminator(b)
+}
+
+func (e *emitter) body(b ir.Block, in flow) flow {
+	e.schedule(e.places[b].followers)
+	e.move(b, in.block)
+	switch out := e.nodes[b].out; {
+	case len(out) == 0:
+		e.f.Append(in.block, e.Origin)
+		return flow{}
+	case len(out) == 1:
+		in.target, in.values, in.edges = out[0].to, out[0].values, 1
+		return e.route(in)
+	case e.f.Op(e.Origin) == ir.OpCondBr:
+		return e.conditional(out)
+	default:
+		return e.multiway(b, out)
+	}
+}
+
+// route takes a flow that continues or leaves the innermost loop straight there. It returns any other.
+func (e *emitter) route(in flow) flow {
+	switch {
+	case in.target == 0:
+	case e.continues(in.target):
+		e.loop.continues = append(e.loop.continues, e.arrive(in, in.target))
+		return flow{}
+	case e.breaks(in.target):
+		e.loop.breaks = append(e.loop.breaks, in)
+		return flow{}
+	}
+	return in
+}
+
+func (e *emitter) continues(target ir.Block) bool { return e.loop != nil && target == e.loop.again }
+
+func (e *emitter) breaks(target ir.Block) bool {
+	return e.loop != nil && e.places[target].loop != e.loop.header
+}
+
+// loopAt emits the loop that b heads. The new header holds only the phis, so that the body may start with a selection.
+func (e *emitter) loopAt(b ir.Block, in flow) flow {
+	f, at := e.f, &e.places[b]
+	header, first := e.NewBlock(), e.NewBlock()
+	construct := loopHint(e.graph, b)
+	construct.Merge, construct.Continue = e.NewBlock(), e.NewBlock()
+	f.SetConstruct(header, construct)
+	e.Origin = f.Insts(b)[0]
+	e.Br(header)
+	e.Start(header)
+	f.SetInsts(header, slices.Clone(f.Phis(b)))
+	e.Br(first)
+	e.Start(first)
+
+	e.schedule(at.exits)
+	outer, loop := e.loop, &openLoop{header: b, again: b}
+	if at.latch != 0 {
+		loop.again = at.latch
+	}
+	e.loop, e.waiting[b] = loop, at.back
+	e.nested(func() {
+		base := len(e.todo)
+		e.endIteration(e.sequence(e.body(b, flow{block: first}), base))
+	})
+	if e.err != nil {
+		return flow{}
+	}
+	back := e.repeat(header, construct.Continue)
+	for i, phi := range f.Phis(b) {
+		f.SetArgs(phi, in.values[i], in.block.Value(), back[i], construct.Continue.Value())
+	}
+	e.loop = outer
+	return e.route(e.join(construct.Merge, loop.breaks...))
+}
+
+// endIteration sorts out what reaches the end of a loop's body: stored edges that came out of inner loops.
+func (e *emitter) endIteration(rest flow) {
+	loop := e.loop
+	if rest.edges == 0 || e.err != nil {
+		return
+	}
+	switch e.waiting[loop.again] {
+	case 0:
+		loop.breaks = append(loop.breaks, rest)
+	case rest.edges:
+		loop.continues = append(loop.continues, e.arrive(rest, loop.again))
+	default:
+		again, leaving := e.test(rest, loop.again)
+		e.f.SetConstruct(rest.block, ir.Construct{Merge: leaving.block})
+		e.Start(again.block)
+		e.Start(leaving.block)
+		loop.continues, loop.breaks = append(loop.continues, e.arrive(again, loop.again)), append(loop.breaks, leaving)
+	}
+}
+
+// repeat emits the continue target of the innermost loop, and returns what the header's phis take from it.
+func (e *emitter) repeat(header, continueTarget ir.Block) (values []ir.Value) {
+	loop := e.loop
+	in := e.load(e.join(continueTarget, loop.continues...), loop.again)
+	if loop.again == loop.header {
+		e.Br(header)
+		return in.values
+	}
+	e.bindPhis(in)
+	e.move(loop.again, continueTarget)
+	out := e.nodes[loop.again].out
+	if len(out) == 1 {
+		e.Br(header)
+		return out[0].values
+	}
+	var targets [2]ir.Block
+	for i := range out {
+		if out[i].to == loop.header {
+			targets[i], values = header, out[i].values
+			continue
+		}
+		leaving := e.follow(&out[i])
+		targets[i], leaving.pinned = leaving.block, true
+		loop.breaks = append(loop.breaks, leaving)
+	}
+	e.CondBr(e.f.Arg(e.Origin, 0), targets[0], targets[1])
+	return values
+}
