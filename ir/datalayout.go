@@ -21,6 +21,7 @@ type DataLayout struct {
 	ints, floats, vectors []widthAlign
 	nonIntegral           []AddrSpace
 	aggregateAlign        uint64
+	aggregatePreferred    uint64
 }
 
 // A PointerLayout describes the pointers of one address space.
@@ -29,20 +30,23 @@ type PointerLayout struct {
 	Bits      uint32 // of the whole pointer
 	IndexBits uint32 // of the low part that getelementptr changes
 	Align     uint64 // in bytes
+
+	preferred uint64
 }
 
 type widthAlign struct {
-	bits  uint32
-	align uint64
+	bits             uint32
+	align, preferred uint64
 }
 
 // ParseDataLayout parses a data layout string. What it does not mention has LLVM's default.
 func ParseDataLayout(text string) (DataLayout, error) {
 	l := DataLayout{
-		Text:           text,
-		pointers:       []PointerLayout{{0, 64, 64, 8}},
-		ints:           []widthAlign{{8, 1}, {16, 2}, {32, 4}, {64, 4}},
-		aggregateAlign: 1,
+		Text:               text,
+		pointers:           []PointerLayout{{0, 64, 64, 8, 8}},
+		ints:               []widthAlign{{8, 1, 1}, {16, 2, 2}, {32, 4, 4}, {64, 4, 8}},
+		aggregateAlign:     1,
+		aggregatePreferred: 8,
 	}
 	if text == "" {
 		return l, nil
@@ -96,7 +100,7 @@ func (l *DataLayout) parseSpec(spec string) error {
 		if len(n) < 2 || n[1] != 0 && !isAlignment(n[1]) {
 			return errAlignment
 		}
-		l.aggregateAlign = max(1, uint64(n[1]/8))
+		l.aggregateAlign, l.aggregatePreferred = max(1, uint64(n[1]/8)), preferredOf(n[1:])
 	case "n", "S", "s", "Fi", "Fn": // native widths, and the alignment of stacks and code, change no size
 	default:
 		return errors.New("unknown specifier")
@@ -108,11 +112,19 @@ var errAlignment = errors.New("expected a size and an alignment that is a power 
 
 func isAlignment(n uint32) bool { return n >= 8 && bits.OnesCount32(n) == 1 }
 
+// preferredOf returns the preferred alignment in bytes, given the numbers from the ABI alignment on.
+func preferredOf(n []uint32) uint64 {
+	if len(n) > 1 && isAlignment(n[1]) {
+		return uint64(max(n[0], n[1]) / 8)
+	}
+	return uint64(max(1, n[0]/8))
+}
+
 func (l *DataLayout) setPointer(n []uint32) error {
 	if len(n) < 3 || n[1] == 0 || !isAlignment(n[2]) {
 		return errAlignment
 	}
-	p := PointerLayout{AddrSpace(n[0]), n[1], n[1], uint64(n[2] / 8)}
+	p := PointerLayout{AddrSpace(n[0]), n[1], n[1], uint64(n[2] / 8), preferredOf(n[2:])}
 	if len(n) > 4 {
 		p.IndexBits = n[4]
 	}
@@ -132,7 +144,7 @@ func setWidthAlign(list *[]widthAlign, n []uint32) error {
 	if len(n) < 2 || n[0] == 0 || !isAlignment(n[1]) {
 		return errAlignment
 	}
-	entry := widthAlign{n[0], uint64(n[1] / 8)}
+	entry := widthAlign{n[0], uint64(n[1] / 8), preferredOf(n[1:])}
 	if i, found := findWidth(*list, uint64(n[0])); found {
 		(*list)[i] = entry
 	} else {

@@ -39,6 +39,29 @@ func (m *Module) MemberOffset(t Type, i uint64) uint64 {
 	return i * m.SizeOf(info.Elem)
 }
 
+// PreferredAlign returns the alignment in bytes of an alloca of t that states none.
+func (m *Module) PreferredAlign(t Type) uint64 {
+	l, info := &m.layout, m.Info(t)
+	list := l.floats
+	switch info.Kind {
+	case ArrayKind, TargetKind:
+		return m.PreferredAlign(info.Elem)
+	case StructKind:
+		return max(info.Align, l.aggregatePreferred)
+	case PointerKind:
+		return l.Pointer(info.Space).preferred
+	case IntKind:
+		i, _ := findWidth(l.ints, uint64(info.Bits))
+		return l.ints[min(i, len(l.ints)-1)].preferred
+	case VectorKind:
+		list = l.vectors
+	}
+	if i, found := findWidth(list, m.BitsOf(t)); found {
+		return list[i].preferred
+	}
+	return info.Align
+}
+
 // measure derives a type's traits, size and alignment from those of its parts.
 func (m *Module) measure(t *TypeInfo) {
 	l := &m.layout

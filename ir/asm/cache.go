@@ -1,0 +1,58 @@
+package asm
+
+import "github.com/llc-spirv/llcspirv/ir"
+
+// A cache remembers the types and constants that a parser asked for last, to spare it the module's lock.
+type cache struct {
+	pointers  [16]ir.Type // by address space
+	sequences [32]sequenceEntry
+	numbers   [256]numberEntry
+}
+
+type sequenceEntry struct {
+	length   uint64
+	elem, t  ir.Type
+	isVector bool
+}
+
+type numberEntry struct {
+	bits uint64
+	t    ir.Type
+	v    ir.Value
+}
+
+// slot spreads a pair over the indices below size.
+func slot(x uint64, t ir.Type, size int) int {
+	return int((x+uint64(t)<<20)*0x9e3779b97f4a7c15>>56) % size
+}
+
+func (p *parser) pointerType(space ir.AddrSpace) ir.Type {
+	if int(space) >= len(p.pointers) {
+		return p.m.PointerType(space)
+	}
+	if p.pointers[space] == 0 {
+		p.pointers[space] = p.m.PointerType(space)
+	}
+	return p.pointers[space]
+}
+
+// sequenceType returns a vector or an array type.
+func (p *parser) sequenceType(isVector bool, length uint64, elem ir.Type) ir.Type {
+	e := &p.sequences[slot(length, elem, len(p.sequences))]
+	if e.length != length || e.elem != elem || e.isVector != isVector {
+		if *e = (sequenceEntry{length, elem, 0, isVector}); isVector {
+			e.t = p.m.VectorType(int(length), elem)
+		} else {
+			e.t = p.m.ArrayType(length, elem)
+		}
+	}
+	return e.t
+}
+
+func (p *parser) fromBits(t ir.Type, bits uint64) ir.Value {
+	e := &p.numbers[slot(bits, t, len(p.numbers))]
+	if e.bits != bits || e.t != t {
+		*e = numberEntry{bits, t, p.m.FromBits(t, bits)}
+	}
+	return e.v
+}
