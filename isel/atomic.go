@@ -48,12 +48,7 @@ func (s *selector) atomicOp(op spirv.Op, t ir.Type, address ir.Value, scope, sem
 	if class := s.storageClass(s.spaceOf(address)); class == spirv.StorageClassUniformConstant || class == spirv.StorageClassInput {
 		s.fail("an atomic operation cannot use read-only address space %d; use a plain load, or global memory", s.spaceOf(address))
 	}
-	operands := append([]spirv.ID{s.pointerTo(address, t), scope, semantics}, rest...)
-	if !op.HasResult() {
-		s.do(op, operands...)
-		return 0
-	}
-	return s.op(op, s.typ(t), operands...)
+	return s.opOrDo(op, t, append([]spirv.ID{s.pointerTo(address, t), scope, semantics}, rest...)...)
 }
 
 // atomicCapabilities asks for those that depend on the type, which the grammar does not show.

@@ -37,14 +37,10 @@ type builtinCall struct {
 	args []ir.Value
 }
 
-// builtinTables holds the built-ins that have one name each.
-var builtinTables = [...][]builtin{
-	workItemBuiltins[:], mathBuiltins[:], integerBuiltins[:], commonBuiltins[:], relationalBuiltins[:],
-	synchronizationBuiltins[:], memoryBuiltins[:], imageBuiltins[:],
+// builtinFamilies holds the built-ins whose names are made of parts. Each returns the rows for a name, or none.
+var builtinFamilies = [...]func(name string) []builtin{
+	conversionBuiltins, vectorAccessBuiltins, atomicBuiltins, texelBuiltins, collectiveBuiltins, intelFamilyBuiltins, avcBuiltins,
 }
-
-// builtinFamilies holds those whose names are made of parts. Each returns the rows for a name, or none.
-var builtinFamilies = [...]func(name string) []builtin{conversionBuiltins, vectorAccessBuiltins, atomicBuiltins, texelBuiltins}
 
 // findBuiltin returns the built-in that f declares, or nil. A function that
 // has a built-in's name but none of its types is the user's own overload.
@@ -54,7 +50,11 @@ func (s *selector) findBuiltin(f *ir.Function) *boundBuiltin {
 	if name == "" || name == f.Name && name != "printf" && !strings.HasPrefix(name, "__") || s.target.Vulkan {
 		return nil
 	}
-	for _, table := range builtinTables {
+	for _, table := range [...][]builtin{
+		workItemBuiltins[:], mathBuiltins[:], integerBuiltins[:], commonBuiltins[:], relationalBuiltins[:],
+		synchronizationBuiltins[:], memoryBuiltins[:], imageBuiltins[:], groupBuiltins[:],
+		pipeBuiltins[:], enqueueBuiltins[:], khrBuiltins[:], intelBuiltins[:], amdBuiltins[:],
+	} {
 		for i := range table {
 			if table[i].name != name {
 				continue
@@ -102,6 +102,8 @@ func (s *selector) argument(c builtinCall, i int) spirv.ID {
 		return s.writablePointerTo(c, arg, c.generic)
 	case 'Q':
 		return s.writablePointerTo(c, arg, s.m.Like(c.generic, ir.I32))
+	case 'g':
+		return s.genericPointerTo(arg, ir.I8)
 	default:
 		return s.plainValue(arg)
 	}
@@ -129,5 +131,17 @@ func asStd(s *selector, c builtinCall) spirv.ID {
 
 // asOp lowers a built-in that is a core instruction with the same operands.
 func asOp(s *selector, c builtinCall) spirv.ID {
-	return s.op(spirv.Op(c.code), s.typ(c.result), s.arguments(make([]spirv.ID, 0, 4), c)...)
+	return s.opOrDo(spirv.Op(c.code), c.result, s.arguments(make([]spirv.ID, 0, 4), c)...)
+}
+
+// asTest is like [asOp] for an instruction that gives a bool.
+func asTest(s *selector, c builtinCall) spirv.ID {
+	return s.boolAs(s.op(spirv.Op(c.code), s.typ(ir.I1), s.arguments(nil, c)...), c.result)
+}
+
+func bySign[T ~uint8 | ~uint16 | ~uint32](unsigned bool, ifUnsigned, ifSigned T) T {
+	if unsigned {
+		return ifUnsigned
+	}
+	return ifSigned
 }

@@ -61,26 +61,20 @@ func (conv conversion) lower(s *selector, c builtinCall) spirv.ID {
 	if s.m.Lanes(from) != s.m.Lanes(to) {
 		s.failCall(c, "its argument and result must have the same number of elements")
 	}
-	pick := func(unsigned bool, unsignedOp, signedOp spirv.Op) spirv.Op {
-		if unsigned {
-			return unsignedOp
-		}
-		return signedOp
-	}
 	var op spirv.Op
 	switch fromFloat, toFloat := s.isFloats(from), s.isFloats(to); {
 	case !fromFloat && !toFloat && conv.saturate && c.unsigned != conv.unsigned:
-		return s.op(pick(c.unsigned, spirv.OpSatConvertUToS, spirv.OpSatConvertSToU), s.typ(to), x)
+		return s.op(bySign(c.unsigned, spirv.OpSatConvertUToS, spirv.OpSatConvertSToU), s.typ(to), x)
 	case from == to:
 		return x
 	case fromFloat && toFloat:
 		op = spirv.OpFConvert
 	case fromFloat:
-		op = pick(conv.unsigned, spirv.OpConvertFToU, spirv.OpConvertFToS)
+		op = bySign(conv.unsigned, spirv.OpConvertFToU, spirv.OpConvertFToS)
 	case toFloat:
-		op = pick(c.unsigned, spirv.OpConvertUToF, spirv.OpConvertSToF)
+		op = bySign(c.unsigned, spirv.OpConvertUToF, spirv.OpConvertSToF)
 	default:
-		op, conv.rounding = pick(c.unsigned, spirv.OpUConvert, spirv.OpSConvert), rounding{}
+		op, conv.rounding = bySign(c.unsigned, spirv.OpUConvert, spirv.OpSConvert), rounding{}
 	}
 	id := s.op(op, s.typ(to), x)
 	if conv.saturate && s.isInts(to) {

@@ -15,14 +15,27 @@ import (
 //	P  a pointer to it                 Q  a pointer to I
 //	N  any integers or floats          L  any integer or bool              z  size_t
 //	n  i32                             f  float                            v  void
-//	p  any pointer                     m  an image                         S  a sampler
-//	E  an event                        ?  anything                         .  any further arguments
+//	p  any pointer                     g  the same, then made generic      B  a ballot, uint4
+//	m  an image                        .  any further arguments
+//
+// The letters of [opaqueLetters] stand for OpenCL's other opaque types.
 type shape string
+
+// anyShape leaves all checks to the lowering.
+const anyShape shape = "*"
+
+var opaqueLetters = [...]struct {
+	letter byte
+	name   string
+}{{'S', "spirv.Sampler"}, {'E', "spirv.Event"}, {'D', "spirv.DeviceEvent"}, {'q', "spirv.Queue"}, {'X', "spirv.Pipe"}, {'R', "spirv.ReserveId"}}
 
 func (h shape) param(i int) byte { return h[min(1+i, len(h)-1)] }
 
 // match reports whether a function type has the shape. The generic type is that of parameter param, or of the result if that is -1.
 func (s *selector) match(h shape, signature *ir.TypeInfo) (generic ir.Type, param int, ok bool) {
+	if h == anyShape {
+		return signature.Elem, -1, true
+	}
 	letters, variadic := strings.CutSuffix(string(h[1:]), ".")
 	if len(letters) != len(signature.Fields) || variadic != signature.Variadic {
 		return 0, 0, false
@@ -73,17 +86,20 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 		return t == ir.Float
 	case 'v':
 		return t == ir.Void
-	case 'p', 'P', 'Q':
+	case 'B':
+		return t == m.VectorType(4, ir.I32)
+	case 'p', 'g', 'P', 'Q':
 		return m.Kind(t) == ir.PointerKind
 	case 'm':
 		_, ok := s.imageOf(t)
 		return ok
-	case 'S':
-		return s.isTarget(t, "spirv.Sampler")
-	case 'E':
-		return s.isTarget(t, "spirv.Event")
 	}
-	return letter == '?'
+	for _, opaque := range opaqueLetters {
+		if opaque.letter == letter {
+			return s.isTarget(t, opaque.name)
+		}
+	}
+	return false
 }
 
 // isFloats reports whether t is a float of OpenCL C's, or a vector of them.

@@ -97,13 +97,17 @@ func (s *selector) fenceSemantics(flags ir.Value, order operand32) spirv.ID {
 }
 
 func lowerBarrier(s *selector, c builtinCall) spirv.ID {
-	execution := s.scope(ir.Scope(c.code))
-	memory := execution
-	if len(c.args) == 2 {
-		memory = s.memoryScope(c.args[1])
-	}
-	s.do(spirv.OpControlBarrier, execution, memory, s.fenceSemantics(c.args[0], operand32{value: uint32(orderings[ir.SeqCst])}))
+	s.barrier(spirv.OpControlBarrier, ir.Scope(c.code), ir.SeqCst, c.args)
 	return 0
+}
+
+// barrier takes the fence flags and maybe a memory scope, which otherwise is the group that waits.
+func (s *selector) barrier(op spirv.Op, group ir.Scope, order ir.Ordering, args []ir.Value) {
+	memory := s.scope(group)
+	if len(args) == 2 {
+		memory = s.memoryScope(args[1])
+	}
+	s.do(op, s.scope(group), memory, s.fenceSemantics(args[0], operand32{value: uint32(orderings[order])}))
 }
 
 func lowerMemFence(s *selector, c builtinCall) spirv.ID {

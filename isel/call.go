@@ -16,9 +16,6 @@ func (s *selector) callee(f *ir.Function) *callee {
 	c := s.callees[f.Index]
 	if c == nil {
 		c = new(callee)
-		if f.IsDeclaration() && f.Intrinsic == "" {
-			c.builtin = s.findBuiltin(f)
-		}
 		s.callees[f.Index] = c
 	}
 	return c
@@ -60,8 +57,12 @@ func (s *selector) call(v ir.Value) spirv.ID {
 	case f.Intrinsic != "":
 		return s.intrinsic(v, f, args)
 	}
-	if builtin := s.callee(f).builtin; builtin != nil {
-		return builtin.lower(s, builtinCall{builtin, v, args})
+	c := s.callee(f)
+	if c.id == 0 && c.builtin == nil && f.IsDeclaration() {
+		c.builtin = s.findBuiltin(f)
+	}
+	if c.builtin != nil {
+		return c.builtin.lower(s, builtinCall{c.builtin, v, args})
 	}
 	return s.callFunction(v, f, args)
 }

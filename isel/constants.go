@@ -19,6 +19,9 @@ func (s *selector) constant(v ir.Value) spirv.ID {
 }
 
 func (s *selector) declareConstant(v ir.Value) spirv.ID {
+	if s.blockFunction(v) != nil { // OpenCL C calls a block by name, so its literal need not hold the address
+		return s.dedup.Constant(spirv.OpConstantNull, s.constantType(v))
+	}
 	switch c := s.m.Const(v); c.Kind {
 	case ir.ConstInt, ir.ConstFloat:
 		return s.number(c.Type, c.Bits)
@@ -108,7 +111,7 @@ func (s *selector) compound(v ir.Value) (id spirv.ID) {
 // member returns v as a member of a composite or as an initializer, where every pointer points to i8.
 func (s *selector) member(v ir.Value) spirv.ID {
 	c := s.m.Const(v)
-	if c.Kind != ir.ConstGlobal && c.Kind != ir.ConstExpr || s.m.Kind(c.Type) != ir.PointerKind {
+	if c.Kind != ir.ConstGlobal && c.Kind != ir.ConstExpr || s.m.Kind(c.Type) != ir.PointerKind || s.blockFunction(v) != nil {
 		return s.constant(v)
 	}
 	return s.dedup.Address(s.constant(v), s.constantType(v), s.typ(c.Type))

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 	"github.com/llc-spirv/llcspirv/spirv/opencl"
 )
@@ -51,6 +52,15 @@ func (s *selector) do(op spirv.Op, operands ...spirv.Word) {
 		code = append(code, operand)
 	}
 	s.code = code
+}
+
+// opOrDo appends an instruction whose result, if it has one, is a t. It returns the result or zero.
+func (s *selector) opOrDo(op spirv.Op, t ir.Type, operands ...spirv.Word) spirv.ID {
+	if !op.HasResult() {
+		s.do(op, operands...)
+		return 0
+	}
+	return s.op(op, s.typ(t), operands...)
 }
 
 // extInst appends an instruction of an extended set.

@@ -75,6 +75,9 @@ func (s *selector) functionHeader(section *[]spirv.Word, id spirv.ID, f *ir.Func
 		}
 		params = append(params, param)
 	}
+	if s.isEntryPoint(f) {
+		s.argumentInfo(f, params)
+	}
 	return params
 }
 
@@ -213,8 +216,10 @@ func (s *selector) nameLocals() {
 			last = id
 		}
 	}
-	for i := range s.f.NumParams() {
-		name(s.f.Param(i))
+	if !s.isEntryPoint(s.f) || s.f.Metadata.Find("kernel_arg_name") == 0 {
+		for i := range s.f.NumParams() {
+			name(s.f.Param(i))
+		}
 	}
 	for v := range s.f.All() {
 		if s.f.Op(v) == ir.OpAlloca {

@@ -2,23 +2,33 @@ package typedptr
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
 	"github.com/llc-spirv/llcspirv/ir"
 )
+
+// IsBlockFunction reports whether clang made f for a block of OpenCL C.
+func IsBlockFunction(f *ir.Function) bool { return strings.Contains(f.Name, "_block_invoke") }
 
 // readMangledName settles the pointers of a function that other modules can call or define.
 // Only what its name says may count, or two modules would give it different types and not link.
 func (t *Types) readMangledName(f *ir.Function) {
 	m, signature := t.m, f.Signature()
 	isPointer := func(id ir.Type) bool { return m.Kind(id) == ir.PointerKind }
-	if f.Linkage != ir.External || f.CallConv == ir.CallSPIRKernel ||
-		!isPointer(signature.Elem) && !slices.ContainsFunc(signature.Fields, isPointer) {
-		return
-	}
-	name, ok := mangle.Parse(f.Name)
-	if !ok {
-		return
+	var name mangle.Signature
+	if f.CallConv == ir.CallSPIRKernel {
+		if !IsBlockFunction(f) { // OpEnqueueKernel wants pointers to bytes
+			return
+		}
+	} else {
+		if f.Linkage != ir.External || !isPointer(signature.Elem) && !slices.ContainsFunc(signature.Fields, isPointer) {
+			return
+		}
+		var ok bool
+		if name, ok = mangle.Parse(f.Name); !ok {
+			return
+		}
 	}
 	locals := t.Locals(f)
 	if isPointer(signature.Elem) {

@@ -68,7 +68,7 @@ func constantPointee(m *ir.Module, v ir.Value) ir.Type {
 	}
 	switch c.Kind {
 	case ir.ConstGlobal:
-		if content := m.Global(v).Content; m.Kind(content) == ir.FuncKind || m.Info(content).Traits&ir.Unsized == 0 {
+		if content := m.Global(v).Content; m.Info(content).Traits&ir.Unsized == 0 {
 			return content
 		}
 	case ir.ConstExpr:
