@@ -39,7 +39,7 @@ func (b *Builder) Rewrite(lower func(v Value) (deleted bool)) {
 	}
 	b.Origin = 0
 	if ends != nil {
-		f.renamePredecessors(old, ends)
+		f.RenamePredecessors(old, ends)
 	}
 	f.Resolve()
 }
@@ -50,7 +50,8 @@ func (b *Builder) Become(v Value) bool {
 	return true
 }
 
-func (f *Function) renamePredecessors(blocks, renamed []Block) {
+// RenamePredecessors makes the phis of blocks name renamed[b] in place of each predecessor b for which that is not zero.
+func (f *Function) RenamePredecessors(blocks, renamed []Block) {
 	for _, block := range blocks {
 		for _, phi := range f.Phis(block) {
 			args := f.Args(phi)
