@@ -28,6 +28,9 @@ type Options struct {
 	Extensions []string
 	// Strip leaves out names and lines.
 	Strip bool
+	// DebugInfo passes on the IR's functions, scopes, types and variables as NonSemantic.Shader.DebugInfo.100.
+	// It enables SPV_KHR_non_semantic_info.
+	DebugInfo bool
 	// VerifyEach runs the verifier after every pass, to find a fault of the compiler's.
 	VerifyEach bool
 }
@@ -43,7 +46,7 @@ func (r *Result) Bytes() []byte { return spirv.Encode(r.Words) }
 // Compile compiles a module of LLVM IR, which is text or bitcode. Name is what errors call it.
 func Compile(name string, source []byte, opts Options) (result *Result, err error) {
 	defer catchFault(name, &err)
-	m, err := read(name, source, ir.ReadOptions{LinesOnly: true})
+	m, err := read(name, source, ir.ReadOptions{LinesOnly: !opts.DebugInfo})
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +60,7 @@ func Compile(name string, source []byte, opts Options) (result *Result, err erro
 	if err := runPasses(m, t, &opts); err != nil {
 		return nil, err
 	}
-	out, err := isel.Select(m, t, typedptr.Infer(m), isel.Options{Strip: opts.Strip})
+	out, err := isel.Select(m, t, typedptr.Infer(m), isel.Options{Strip: opts.Strip, DebugInfo: opts.DebugInfo})
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +81,9 @@ func chooseTarget(m *ir.Module, opts *Options) (*target.Target, error) {
 	}
 	if t.Extensions, err = target.ParseExtensions(strings.Join(opts.Extensions, ",")); err != nil {
 		return nil, err
+	}
+	if opts.DebugInfo {
+		t.Extensions.Add(spirv.SPV_KHR_non_semantic_info)
 	}
 	if m.Layout().Text == "" {
 		layout, err := ir.ParseDataLayout(t.DataLayout())

@@ -20,6 +20,24 @@ const (
 	TagAtomicType          = 0x47
 )
 
+// The bits of FieldFlags that a back end tells apart.
+const (
+	FlagPrivate             = 1 << 0
+	FlagProtected           = 1 << 1
+	FlagFwdDecl             = 1 << 2
+	FlagArtificial          = 1 << 6
+	FlagExplicit            = 1 << 7
+	FlagPrototyped          = 1 << 8
+	FlagObjectPointer       = 1 << 10
+	FlagVector              = 1 << 11
+	FlagStaticMember        = 1 << 12
+	FlagLValueReference     = 1 << 13
+	FlagRValueReference     = 1 << 14
+	FlagTypePassByValue     = 1 << 22
+	FlagTypePassByReference = 1 << 23
+	FlagEnumClass           = 1 << 24
+)
+
 // The bits of a subprogram's FieldSPFlags that a back end tells apart.
 const (
 	SPFlagLocalToUnit = 1 << 2

@@ -127,10 +127,16 @@ func (s *selector) selectBlock(b ir.Block) {
 	s.lines.startBlock()
 	if b == f.Entry() {
 		s.localVariables()
+		if s.debug != nil {
+			s.debug.startFunction()
+		}
 	}
 	withLines := f.HasLocs() && !s.Strip
 	for _, v := range f.Insts(b) {
 		s.inst = v
+		if s.debug != nil {
+			s.debug.before(v)
+		}
 		if withLines {
 			s.line(v)
 		}

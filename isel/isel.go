@@ -20,7 +20,8 @@ import (
 
 // Options choose what a module holds besides its code.
 type Options struct {
-	Strip bool // leave out names and lines
+	Strip     bool // leave out names and lines
+	DebugInfo bool // describe functions, scopes, types and variables, as far as the IR does
 }
 
 type selector struct {
@@ -38,6 +39,7 @@ type selector struct {
 	builtIns []builtInVariable
 	uses     useGraph
 	lines    lineTable
+	debug    *describer // nil unless debug information is written
 
 	body              // of the function being selected
 	user   spirv.ID   // the function or variable being selected
@@ -54,6 +56,9 @@ func Select(m *ir.Module, t *target.Target, pointers *typedptr.Types, options Op
 	s.presize()
 	if s.attempt(nil, s.header); len(s.errors) > 0 {
 		return nil, s.errors
+	}
+	if s.DebugInfo {
+		s.debug = newDescriber(s)
 	}
 	s.variables()
 	for _, f := range m.Functions {
@@ -106,6 +111,10 @@ func (s *selector) sourceLanguage() {
 }
 
 func (s *selector) finish() {
+	if s.debug != nil {
+		s.debug.units()
+		s.debug.globalVariables()
+	}
 	if len(s.out.EntryPoints) == 0 {
 		s.capability(spirv.CapabilityLinkage) // only a library may have no entry point
 	}

@@ -187,6 +187,9 @@ func (r *compoundReader) build(t ir.Type) ir.Value {
 		panic(mistyped)
 	case constCast:
 		e.Op, e.Args = castOp(rec.next()), []ir.Value{r.typedOperand()}
+		if e.Op == ir.OpBitCast && r.m.Const(e.Args[0]).Type == t { // between typed pointers
+			return e.Args[0]
+		}
 	case constUnary:
 		e.Op, e.Args = unaryOp(rec.next()), []ir.Value{r.operand()}
 	case constBinary:

@@ -175,6 +175,9 @@ func toRecord(f *ir.Function, call ir.Value, intrinsic string) bool {
 	case intrinsic != "dbg.value" && intrinsic != "dbg.assign":
 		return false
 	}
+	if intrinsic == "dbg.value" && len(args) == 4 && f.Module.IsZero(args[1]) { // an offset, until LLVM 6
+		args = without(args, 1)
+	}
 	if len(args) < 3 || args[0].IsMD() || !args[1].IsMD() || !args[2].IsMD() || f.Module.Node(args[1].MD()).Kind == ir.MDNull {
 		return false
 	}
