@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/llc-spirv/llcspirv/ir"
@@ -22,6 +23,7 @@ type describer struct {
 
 	openRecords uint32   // how many structs are in progress
 	enteredAt   []uint32 // by derived type in progress: openRecords when it was entered
+	namedBy     []ir.MD  // by struct or enumeration without a name: its first typedef
 }
 
 const inProgress = ^spirv.ID(0)
@@ -30,7 +32,8 @@ const inProgress = ^spirv.ID(0)
 func newDescriber(s *selector) *describer {
 	for _, unit := range s.m.Named("llvm.dbg.cu") {
 		if s.m.Node(unit).Kind == ir.DICompileUnit {
-			return &describer{selector: s, described: make([]spirv.ID, s.m.NumNodes()), enteredAt: make([]uint32, s.m.NumNodes()), unit: unit}
+			n := s.m.NumNodes()
+			return &describer{selector: s, unit: unit, described: make([]spirv.ID, n), enteredAt: make([]uint32, n), namedBy: make([]ir.MD, n)}
 		}
 	}
 	return nil
@@ -111,7 +114,8 @@ func (d *describer) source(md ir.MD) spirv.ID {
 
 // placed returns the operands that many instructions start with: a name, one more, and a file, a line and a column.
 func (d *describer) placed(md ir.MD, second spirv.ID) []spirv.ID {
-	return append(make([]spirv.ID, 0, 12), d.textIn(md, ir.FieldName), second, d.source(md), d.numberIn(md, ir.FieldLine), d.uint(0))
+	name := d.textIn(cmp.Or(d.namedBy[md], md), ir.FieldName)
+	return append(make([]spirv.ID, 0, 12), name, second, d.source(md), d.numberIn(md, ir.FieldLine), d.uint(0))
 }
 
 // debugFlags pairs the bits of LLVM's DIFlags with the set's.

@@ -90,12 +90,32 @@ func (d *describer) derive(md ir.MD) spirv.ID {
 	case ir.TagAtomicType:
 		return qualified(debuginfo.TypeQualifierAtomicType)
 	case ir.TagTypedef:
-		return d.shared(debuginfo.DebugTypedef, append(d.placed(md, d.baseType(md)), d.parent(md))...)
+		return d.typedef(md)
 	}
 	if d.m.FieldInt(md, ir.FieldSize) != 0 { // such as a pointer to a member
 		return d.basicType(md)
 	}
 	return d.baseType(md)
+}
+
+// typedef describes another name for a type. The validator takes one only for a basic type,
+// so any other is described as itself, under this name if it has none.
+func (d *describer) typedef(md ir.MD) spirv.ID {
+	base := d.withoutTypedefs(md)
+	if d.m.Node(base).Kind == ir.DIBasicType {
+		return d.shared(debuginfo.DebugTypedef, append(d.placed(md, d.debugType(base)), d.parent(md))...)
+	}
+	if d.m.FieldString(base, ir.FieldName) == "" && d.described[base] == 0 && d.m.Node(base).Kind == ir.DICompositeType {
+		d.namedBy[base] = md
+	}
+	return d.debugType(base)
+}
+
+func (d *describer) withoutTypedefs(md ir.MD) ir.MD {
+	for i := 0; i < ir.MaxDepth && d.m.FieldInt(md, ir.FieldTag) == ir.TagTypedef; i++ {
+		md = d.m.FieldRef(md, ir.FieldBaseType)
+	}
+	return md
 }
 
 // pointerClasses is indexed by the address space in DWARF, which clang numbers as in the IR.
@@ -184,10 +204,7 @@ func (d *describer) recordDeclaration(md ir.MD, kind debuginfo.CompositeType) sp
 // debugArray describes an array, or a vector. The set's vectors have at most four numbers, so others become arrays.
 func (d *describer) debugArray(md ir.MD, ranges []ir.MD) spirv.ID {
 	if len(ranges) == 1 && d.m.FieldInt(md, ir.FieldFlags)&ir.FlagVector != 0 {
-		elem := d.m.FieldRef(md, ir.FieldBaseType)
-		for i := 0; i < ir.MaxDepth && d.m.FieldInt(elem, ir.FieldTag) == ir.TagTypedef; i++ {
-			elem = d.m.FieldRef(elem, ir.FieldBaseType)
-		}
+		elem := d.withoutTypedefs(d.m.FieldRef(md, ir.FieldBaseType))
 		if n := d.extent(ranges[0]); 1 <= n && n <= 4 && d.m.Node(elem).Kind == ir.DIBasicType {
 			return d.shared(debuginfo.DebugTypeVector, d.debugType(elem), d.uint(n))
 		}
