@@ -26,6 +26,9 @@ type Options struct {
 	// Extensions lists the SPIR-V extensions that may be used, by name or as "all"
 	// or "khr". An item that starts with "-" takes away from those before it.
 	Extensions []string
+	// UnknownIntrinsics lists prefixes of names, such as "llvm.". An unknown intrinsic
+	// that has one is imported as a function, where otherwise it is an error.
+	UnknownIntrinsics []string
 	// Strip leaves out names and lines.
 	Strip bool
 	// DebugInfo passes on the IR's functions, scopes, types and variables as NonSemantic.Shader.DebugInfo.100.
@@ -85,6 +88,7 @@ func chooseTarget(m *ir.Module, opts *Options) (*target.Target, error) {
 	if opts.DebugInfo {
 		t.Extensions.Add(spirv.SPV_KHR_non_semantic_info)
 	}
+	t.UnknownIntrinsics = opts.UnknownIntrinsics
 	if m.Layout().Text == "" {
 		layout, err := ir.ParseDataLayout(t.DataLayout())
 		if err != nil {

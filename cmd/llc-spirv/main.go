@@ -32,6 +32,13 @@ func run(args []string) error {
 		opts.Extensions = append(opts.Extensions, strings.Split(list, ",")...)
 		return nil
 	})
+	flags.BoolFunc("spirv-allow-unknown-intrinsics", "import unknown intrinsics, or only those with one of the listed prefixes", func(list string) error {
+		if list == "true" { // no list was given
+			list = "llvm."
+		}
+		opts.UnknownIntrinsics = append(opts.UnknownIntrinsics, strings.Split(list, ",")...)
+		return nil
+	})
 	for level := range 4 {
 		flags.BoolFunc("O"+strconv.Itoa(level), "optimization level", func(string) error {
 			opts.OptLevel = level

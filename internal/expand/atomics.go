@@ -82,7 +82,8 @@ func (x *expander) isNativeAtomic(a atomicOp) bool {
 	case ir.RMWAdd, ir.RMWSub, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMax, ir.RMWMin, ir.RMWUMax, ir.RMWUMin:
 		return wordIntegers.has(a.t)
 	case ir.RMWFAdd, ir.RMWFSub:
-		return floats.has(a.t) && x.target.Allows(either(a.t == ir.Half, spirv.SPV_EXT_shader_atomic_float16_add, spirv.SPV_EXT_shader_atomic_float_add))
+		return floats.has(a.t) && x.target.Allows(spirv.SPV_EXT_shader_atomic_float_add) &&
+			(a.t != ir.Half || x.target.Allows(spirv.SPV_EXT_shader_atomic_float16_add))
 	case ir.RMWFMax, ir.RMWFMin:
 		return floats.has(a.t) && x.target.Allows(spirv.SPV_EXT_shader_atomic_float_min_max)
 	}
@@ -116,7 +117,7 @@ func (x *expander) lowerAtomic(a atomicOp) ir.Value {
 	case a.rmw == ir.RMWOr || a.rmw == ir.RMWXor || a.rmw == ir.RMWXchg && w.isWhole():
 		return w.extract(x.WithFlags(x.AtomicRMW(w.access, a.rmw, w.pointer, w.position(a.value)), w.flags))
 	case a.rmw == ir.RMWAnd:
-		return w.extract(x.WithFlags(x.AtomicRMW(w.access, a.rmw, w.pointer, w.insert(x.Int(w.t, -1), a.value)), w.flags))
+		return w.extract(x.WithFlags(x.AtomicRMW(w.access, a.rmw, w.pointer, x.Or(w.others, w.position(a.value))), w.flags))
 	}
 	var old ir.Value
 	w.access.FailureOrder = ir.Monotonic // a failed round is only a better guess

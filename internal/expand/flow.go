@@ -66,7 +66,7 @@ func hasDynamicAlloca(f *ir.Function) bool {
 			if f.Op(v) != ir.OpAlloca {
 				continue
 			}
-			if count, _ := f.Module.Uint(f.Arg(v, 0)); i > 0 || count == 0 {
+			if count, _ := f.Module.Uint(f.Arg(v, 0)); i > 0 || count == 0 || isGenericAlloca(f, v) {
 				return true
 			}
 		}
@@ -74,8 +74,26 @@ func hasDynamicAlloca(f *ir.Function) bool {
 	return false
 }
 
+func isGenericAlloca(f *ir.Function, v ir.Value) bool {
+	return f.Op(v) == ir.OpAlloca && f.Module.Info(f.TypeOf(v)).Space == target.Generic
+}
+
+// privatizeAllocas turns an alloca in the generic address space, which holds no variable, into a cast of a private one.
+func (x *expander) privatizeAllocas() {
+	f := x.Func
+	x.Rewrite(func(v ir.Value) bool {
+		if !isGenericAlloca(f, v) {
+			return false
+		}
+		private := *f.Inst(v)
+		private.Type = x.PointerType(target.Function)
+		return x.Become(x.Cast(ir.OpAddrSpaceCast, x.Emit(private, f.Arg(v, 0)), f.TypeOf(v)))
+	})
+}
+
 func (x *expander) placeAllocas(captures *captures) {
 	f := x.Func
+	x.privatizeAllocas()
 	outlives := captures.outlivingAllocas(f)
 	var hoisted []ir.Value
 	moves := make([]bool, f.NumValues())

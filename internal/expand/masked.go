@@ -7,9 +7,8 @@ import (
 )
 
 func (x *expander) maskedLoad(c call) ir.Value {
-	n := len(c.args)
-	mask, otherwise := c.args[n-2], c.args[n-1]
-	placeOf := x.lanePlaces(c, 0, n-2, c.t)
+	mask, otherwise := c.args[1], c.args[2]
+	placeOf := x.lanePlaces(c, 0, c.t)
 	if placeOf == nil {
 		return x.Poison(c.t)
 	}
@@ -21,8 +20,8 @@ func (x *expander) maskedLoad(c call) ir.Value {
 }
 
 func (x *expander) maskedStore(c call) ir.Value {
-	v, mask := c.args[0], c.args[len(c.args)-1]
-	placeOf := x.lanePlaces(c, 1, len(c.args)-1, x.TypeOf(v))
+	v, mask := c.args[0], c.args[2]
+	placeOf := x.lanePlaces(c, 1, x.TypeOf(v))
 	if placeOf == nil {
 		return 0
 	}
@@ -35,18 +34,12 @@ func (x *expander) maskedStore(c call) ir.Value {
 }
 
 // lanePlaces returns a function that, called for each lane of t in order, says where a masked access has it.
-// The pointer and the mask are the arguments of the given indices. It returns nil after a refusal.
-func (x *expander) lanePlaces(c call, pointer, mask int, t ir.Type) func(i int, on ir.Value) place {
+// The pointer is the argument of the given index, and the mask the next. It returns nil after a refusal.
+func (x *expander) lanePlaces(c call, pointer int, t ir.Type) func(i int, on ir.Value) place {
 	elem, align := x.Scalar(t), x.alignOfArg(c, pointer)
-	if x.TypeOf(c.args[mask]) != x.Like(t, ir.I1) {
+	if x.TypeOf(c.args[pointer+1]) != x.Like(t, ir.I1) {
 		x.malformed(c)
 		return nil
-	}
-	if mask > pointer+1 { // before LLVM 22 the alignment was an argument
-		align = 0
-		if bytes := x.immediate(c.args[pointer+1]); bytes > 0 {
-			align = ir.AlignOf(uint64(bytes))
-		}
 	}
 	if x.Lanes(x.TypeOf(c.args[pointer])) > 0 {
 		return func(i int, _ ir.Value) place {

@@ -125,20 +125,26 @@ func (x *expander) transfer(c call) ir.Value {
 	if n, known := x.Uint(count); known && n <= maxUnrolled && !c.isElementwise() {
 		return x.store(x.load(x.ArrayType(n, unit), from), to)
 	}
-	backward, last := x.Bool(false), x.Sub(count, x.constant(count, 1))
+	var backward, last ir.Value
 	if overlap {
-		a, b := from.pointer, to.pointer
-		if x.TypeOf(a) != x.TypeOf(b) {
-			generic := x.PointerType(target.Generic)
-			a, b = x.Cast(ir.OpAddrSpaceCast, a, generic), x.Cast(ir.OpAddrSpaceCast, b, generic)
-		}
-		backward = x.less(false, a, b)
+		backward, last = x.precedes(from.pointer, to.pointer), x.Sub(count, x.constant(count, 1))
 	}
 	x.times(count, func(i ir.Value) {
-		i = x.Select(backward, x.Sub(last, i), i)
+		if overlap {
+			i = x.Select(backward, x.Sub(last, i), i)
+		}
 		x.store(x.load(unit, x.element(from, unit, i)), x.element(to, unit, i))
 	})
 	return 0
+}
+
+// precedes compares two addresses, in the generic address space if theirs differ.
+func (x *expander) precedes(a, b ir.Value) ir.Value {
+	if x.TypeOf(a) != x.TypeOf(b) {
+		generic := x.PointerType(target.Generic)
+		a, b = x.Cast(ir.OpAddrSpaceCast, a, generic), x.Cast(ir.OpAddrSpaceCast, b, generic)
+	}
+	return x.less(false, a, b)
 }
 
 // mayOverlap reports whether a store to one address space may change memory in another.

@@ -17,16 +17,12 @@ type rule struct {
 func (r *rule) isFamily() bool { return strings.HasSuffix(r.name, ".") }
 
 func findRule(table []rule, name string) *rule {
-	// LLVM moved these out of "experimental" without changing them.
-	stable := strings.TrimPrefix(name, "experimental.")
-	for _, name := range [...]string{name, stable} {
-		i, found := slices.BinarySearchFunc(table, name, func(r rule, name string) int { return strings.Compare(r.name, name) })
-		if found {
-			return &table[i]
-		}
-		if i > 0 && table[i-1].isFamily() && strings.HasPrefix(name, table[i-1].name) {
-			return &table[i-1]
-		}
+	i, found := slices.BinarySearchFunc(table, name, func(r rule, name string) int { return strings.Compare(r.name, name) })
+	switch {
+	case found:
+		return &table[i]
+	case i > 0 && table[i-1].isFamily() && strings.HasPrefix(name, table[i-1].name):
+		return &table[i-1]
 	}
 	return nil
 }
@@ -80,7 +76,6 @@ var rules = [...]rule{
 	{"fabs", "F>F", (*expander).fabs},
 	{"fake.use", anySignature, (*expander).drop},
 	{"floor", "F>F", (*expander).viaFloat},
-	{"flt.rounds", ">n", (*expander).one},
 	{"fma", "FFF>F", (*expander).multiplyAdd},
 	{"fmuladd", "FFF>F", (*expander).multiplyAdd},
 	{"fptosi.sat", "F>I", (*expander).saturatingToInt},
@@ -110,10 +105,10 @@ var rules = [...]rule{
 	{"lround", "F>I", (*expander).roundToInt},
 	{"masked.compressstore", "Vpb>", (*expander).maskedStore},
 	{"masked.expandload", "pIV>V", (*expander).maskedLoad},
-	{"masked.gather", "PbV>V|PkbV>V", (*expander).maskedLoad},
-	{"masked.load", "pIV>V|pkIV>V", (*expander).maskedLoad},
-	{"masked.scatter", "VPb>|VPkb>", (*expander).maskedStore},
-	{"masked.store", "Vpb>|Vpkb>", (*expander).maskedStore},
+	{"masked.gather", "PbV>V", (*expander).maskedLoad},
+	{"masked.load", "pIV>V", (*expander).maskedLoad},
+	{"masked.scatter", "VPb>", (*expander).maskedStore},
+	{"masked.store", "Vpb>", (*expander).maskedStore},
 	{"matrix.column.major.load", "pnkkk>V", (*expander).matrixLoad},
 	{"matrix.column.major.store", "Vpnkkk>", (*expander).matrixStore},
 	{"matrix.multiply", anySignature, (*expander).matrixProduct},

@@ -8,19 +8,22 @@ import (
 // A word is the i32 or i64 in memory that contains the value of an atomic instruction.
 type word struct {
 	place
-	x     *expander
-	t     ir.Type
-	value ir.Type  // the type of the contained value
-	bits  ir.Type  // the integer of its width
-	shift ir.Value // its position, or zero if it is at the low end
+	x      *expander
+	t      ir.Type
+	value  ir.Type  // the type of the contained value
+	bits   ir.Type  // the integer of its width
+	shift  ir.Value // its position, or zero if it is at the low end
+	others ir.Value // the mask of the rest of the word
 }
 
 func (x *expander) containingWord(a atomicOp, bits int) word {
 	w := word{place: a.place, x: x, t: either(bits > wordBits, ir.I64, ir.I32), value: a.t, bits: x.IntType(bits)}
+	w.others = x.highOnes(w.t, bits)
 	if bits <= 16 && a.access.Align.Bytes() < 4 {
 		offset := x.And(x.lowAddress(a.pointer), x.Int(ir.I32, 3))
 		w.pointer = x.GetElementPtr(ir.I8, a.pointer, x.Sub(x.Zero(ir.I32), offset))
 		w.shift = x.shift(ir.OpShl, offset, 3)
+		w.others = x.Not(x.Shl(x.lowOnes(w.t, bits), w.shift))
 	}
 	w.access.Align = ir.AlignOf(x.SizeOf(w.t))
 	return w
@@ -76,7 +79,7 @@ func (w word) insert(old, v ir.Value) ir.Value {
 	if w.isWhole() {
 		return w.position(v)
 	}
-	return w.x.Or(w.x.And(old, w.x.Not(w.position(w.x.Int(w.bits, -1)))), w.position(v))
+	return w.x.Or(w.x.And(old, w.others), w.position(v))
 }
 
 // guess reads the word for a first try.

@@ -19,6 +19,9 @@ func ParseExtensions(list string) (set spirv.ExtensionSet, err error) {
 		if !ok {
 			return set, fmt.Errorf("unknown SPIR-V extension %q", name)
 		}
+		if named.Has(spirv.SPV_EXT_shader_atomic_float16_add) && !disable { // it adds a type to the other's instruction
+			named.Add(spirv.SPV_EXT_shader_atomic_float_add)
+		}
 		for e := range named.All() {
 			if set.Add(e); disable {
 				set.Remove(e)
