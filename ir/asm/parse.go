@@ -66,6 +66,7 @@ type parser struct {
 	cache
 	unresolved []*namedType // met by value in the definition of a type, and not yet built
 	inTypeDef  bool
+	spelling   int // of the named types in that definition
 
 	// Stacks on which lists are gathered. Nested lists go on top.
 	args   []ir.Value

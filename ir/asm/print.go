@@ -164,13 +164,13 @@ func (n *namer) name(text string) name {
 // Passes declare intrinsics in no stable order, so those come last, by name.
 func (p *printer) nameGlobals() []*ir.Function {
 	functions := slices.Clone(p.m.Functions)
-	key := func(f *ir.Function) string {
-		if f.Intrinsic == "" || !f.IsDeclaration() {
-			return ""
+	keys := make([]string, p.m.NumGlobals())
+	for _, f := range functions {
+		if f.Intrinsic != "" && f.IsDeclaration() {
+			keys[f.Index] = f.Name + " " + p.m.TypeString(f.Content)
 		}
-		return f.Name + " " + p.m.TypeString(f.Content)
 	}
-	slices.SortStableFunc(functions, func(f, g *ir.Function) int { return cmp.Compare(key(f), key(g)) })
+	slices.SortStableFunc(functions, func(f, g *ir.Function) int { return cmp.Compare(keys[f.Index], keys[g.Index]) })
 	globals := slices.Concat(p.m.Variables, p.m.Aliases)
 	for _, f := range functions {
 		globals = append(globals, f.Global)

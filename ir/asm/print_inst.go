@@ -2,7 +2,6 @@ package asm
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -230,10 +229,6 @@ func (p *printer) call(inst *ir.Inst, args []ir.Value) {
 	if args = args[1:]; inst.Flags&ir.HasToken != 0 {
 		args, token = args[:len(args)-1], args[len(args)-1]
 	}
-	wrapsValues := false // in metadata, as only intrinsics do
-	if g := p.m.Global(callee); g != nil {
-		wrapsValues = strings.HasPrefix(g.Name, "llvm.")
-	}
 	if signature.Variadic {
 		p.typ(inst.Elem)
 	} else {
@@ -244,7 +239,7 @@ func (p *printer) call(inst *ir.Inst, args []ir.Value) {
 	p.put("(")
 	for i, arg := range args {
 		p.putIf(i > 0, ", ")
-		p.putIf(wrapsValues && !arg.IsMD() && i < len(signature.Fields) && signature.Fields[i] == ir.Metadata, "metadata ")
+		p.putIf(!arg.IsMD() && i < len(signature.Fields) && signature.Fields[i] == ir.Metadata, "metadata ")
 		p.typ(p.typeOf(arg))
 		p.attrSet(" ", attrs.Param(i), "", onValue)
 		p.put(" ")

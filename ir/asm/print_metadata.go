@@ -147,7 +147,7 @@ func (p *printer) debugField(md ir.MD, form ir.FieldForm, field ir.Field) {
 }
 
 func (p *printer) enumerant(form ir.FieldForm, value uint64) {
-	if name := form.Name(value); name != "" {
+	if name := form.Name(value); name != "" && value != 0 { // LLVM refuses some names of zero
 		p.put(name)
 	} else {
 		p.number(value)

@@ -18,7 +18,7 @@ func (p *printer) typ(t ir.Type) {
 	}
 	start := len(p.out)
 	switch info := p.m.Info(t); {
-	case info.Kind == ir.StructKind && info.Name != "":
+	case info.Kind == ir.StructKind && (info.Name != "" || info.Opaque):
 		p.name("%", p.structNames.name(info.Name))
 		p.structs = append(p.structs, t)
 	case info.Kind == ir.StructKind:

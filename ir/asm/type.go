@@ -8,7 +8,11 @@ import (
 	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
-const maxAddrSpace = 1<<24 - 1
+const (
+	maxAddrSpace = 1<<24 - 1
+	// maxSpelling bounds the text of a type. Definitions that each mention the last one twice would double it at every line.
+	maxSpelling = 1 << 20
+)
 
 // typ takes any type.
 func (p *parser) typ() ir.Type {
@@ -266,6 +270,7 @@ type namedType struct {
 	start, end int // of what follows "type"
 	t          ir.Type
 	building   bool
+	spelling   int // about how long it is in print, if it has no name to be printed by
 }
 
 func (p *parser) typeByName() ir.Type {
@@ -283,6 +288,7 @@ func (p *parser) typeByName() ir.Type {
 	case def.t == 0:
 		p.build(def)
 	}
+	p.spelling += def.spelling
 	return def.t
 }
 
@@ -321,8 +327,13 @@ func (p *parser) build(def *namedType) {
 	resume := p.pos
 	p.enter()
 	for def.t == 0 {
-		p.pos, p.inTypeDef = def.start, true
+		p.pos, p.inTypeDef, p.spelling = def.start, true, 0
 		t := p.checkDepth(def.start, p.typeBody(def.name))
+		if info := p.m.Info(t); len(p.unresolved) == 0 && (info.Kind != ir.StructKind || info.Name == "") {
+			if def.spelling = p.spelling + p.pos - def.start; p.spelling > maxSpelling {
+				p.failAt(def.start, "the type %%%v is too long when its unnamed parts are written out; give those structs names", def.name)
+			}
+		}
 		needed := slices.Clone(p.unresolved)
 		def.end, p.inTypeDef, p.unresolved = p.pos, false, p.unresolved[:0]
 		for _, part := range needed {
@@ -338,16 +349,13 @@ func (p *parser) build(def *namedType) {
 	p.pos = resume
 }
 
+// typeBody takes what follows "type". A numbered struct has no name, as in bitcode.
 func (p *parser) typeBody(n name) ir.Type {
-	text := n.text
-	if text == "" {
-		text = n.String()
-	}
 	switch {
 	case p.acceptWord("opaque"):
-		return p.m.OpaqueStructType(text)
+		return p.m.OpaqueStructType(n.text)
 	case p.atStruct():
-		return p.structType(text)
+		return p.structType(n.text)
 	}
 	return p.typ() // another name for a type
 }
