@@ -169,7 +169,7 @@ func (p *parser) groupDefinition() {
 	if p.peek() != '#' || !isDigit(p.byteAt(p.pos+1)) {
 		p.expected("the number of a group, such as #0")
 	}
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	if p.groups.get(n) != nil {
 		p.failAt(at, "the attributes #%v are defined twice", n)
 	}

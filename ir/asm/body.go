@@ -143,7 +143,7 @@ func (p *parser) operand(t ir.Type) {
 
 // typedOperand takes a type and a value, pushes the value and returns the type.
 func (p *parser) typedOperand() ir.Type {
-	at, t := p.pos, p.valueType()
+	at, t := p.here(), p.valueType()
 	if t == ir.Label {
 		p.failAt(at, "only a branch, a switch or a phi can name a block")
 	}
@@ -153,7 +153,7 @@ func (p *parser) typedOperand() ir.Type {
 
 // local takes a mention of a local value that is about to be pushed. It returns zero for one that is not defined yet.
 func (p *parser) local(t ir.Type) ir.Value {
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	v := p.values.get(n)
 	if v == 0 {
 		p.forward = append(p.forward, forwardUse{definition{n, at}, t, ir.Value(p.f.NumValues()), len(p.args)})

@@ -18,7 +18,7 @@ func (p *parser) call(inst *ir.Inst) {
 	attrs := p.attrs.start()
 	p.attrSet(&attrs.Result, onValue)
 	space := p.addrSpace(p.m.Layout().ProgramSpace)
-	at, t := p.pos, p.typ()
+	at, t := p.here(), p.typ()
 	callee := p.callee(space)
 
 	mark := len(p.fields)
@@ -53,7 +53,7 @@ func (p *parser) callee(space ir.AddrSpace) *ir.Global {
 		p.operand(p.pointerType(space))
 		return nil
 	}
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	if g := p.globals.get(n); g != nil {
 		p.args = append(p.args, g.Value)
 		return g
@@ -68,7 +68,7 @@ func (p *parser) callee(space ir.AddrSpace) *ir.Global {
 
 // argument pushes an argument and its type.
 func (p *parser) argument(attrs *ir.Attrs, i int) {
-	at, t := p.pos, p.valueType()
+	at, t := p.here(), p.valueType()
 	p.fields = append(p.fields, t)
 	switch t {
 	case ir.Label:
@@ -85,7 +85,7 @@ func (p *parser) argument(attrs *ir.Attrs, i int) {
 
 // bundle takes an operand bundle. Only that of convergence control has a meaning in SPIR-V.
 func (p *parser) bundle(inst *ir.Inst) {
-	at, tag, mark := p.pos, p.quoted(), len(p.args)
+	at, tag, mark := p.here(), p.quoted(), len(p.args)
 	p.expect('(')
 	for i := 0; p.more(i, ')'); i++ {
 		if p.acceptWord("metadata") {

@@ -96,7 +96,7 @@ func (p *parser) checkType(at int, v ir.Value, want ir.Type) ir.Value {
 
 // expectType takes a type that must be want.
 func (p *parser) expectType(want ir.Type) {
-	if at, got := p.pos, p.typ(); got != want {
+	if at, got := p.here(), p.typ(); got != want {
 		p.failAt(at, "expected the type %s, found %s", p.m.TypeString(want), p.m.TypeString(got))
 	}
 }

@@ -20,7 +20,7 @@ var refusals = []struct{ text, message string }{
 	{`→kernel void k() {}`, "expected a definition or a declaration, found 'kernel'"},
 	{`source_filename = →"a`, "no closing quote"},
 	{`→/* a`, "no closing */"},
-	{`target datalayout = →"q"`, "unknown specifier"},
+	{`target datalayout = →"q"`, "bad part"},
 	{`→@"" = global i8 0`, "expected a name"},
 	{`→@99999999999999999999 = global i8 0`, "too large"},
 	{`@g = global i8 0 →@g = global i8 0`, "@g is defined twice"},

@@ -11,7 +11,7 @@ func (p *parser) globalAddress(t ir.Type) ir.Value {
 	if p.peek() != '@' {
 		p.expected("the name of a global")
 	}
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	g := p.globals.get(n)
 	switch {
 	case g == nil && p.complete:
@@ -171,7 +171,7 @@ func (p *parser) property(g *ir.Global) bool {
 func (p *parser) alignment() ir.Align {
 	p.expectWord("align")
 	inParens := !p.accept('=') && p.accept('(')
-	at, n := p.pos, p.number(1<<ir.MaxAlignLog)
+	at, n := p.here(), p.number(1<<ir.MaxAlignLog)
 	if n == 0 || n&(n-1) != 0 {
 		p.failAt(at, "an alignment is a power of two, and %d is not", n)
 	}

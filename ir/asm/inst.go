@@ -156,7 +156,7 @@ func (p *parser) vector(at int, t ir.Type) *ir.TypeInfo {
 func (p *parser) path(t ir.Type) ir.Type {
 	p.expect(',')
 	for more := true; more; more = p.acceptComma() {
-		at, i := p.pos, p.number(math.MaxUint32)
+		at, i := p.here(), p.number(math.MaxUint32)
 		info := p.m.Info(t)
 		if !info.IsAggregate() || i >= info.NumMembers() {
 			p.failAt(at, "the type %s has no member %d", p.m.TypeString(t), i)

@@ -34,6 +34,9 @@ func (p *parser) byteAt(i int) byte {
 	return 0
 }
 
+// here returns the position. Go orders calls from left to right, but may read a field after the calls beside it.
+func (p *parser) here() int { return p.pos }
+
 func (p *parser) peek() byte { return p.byteAt(p.pos) }
 
 // seek moves to the first token at or after i.

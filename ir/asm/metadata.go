@@ -14,7 +14,7 @@ type nodeRef struct {
 
 // numberedNode takes a mention such as !12.
 func (p *parser) numberedNode() ir.MD {
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	ref := p.nodes.get(n)
 	if ref.md == 0 {
 		if p.complete {
@@ -40,7 +40,7 @@ func (p *parser) metadataDefinition() {
 		p.namedMetadata()
 		return
 	}
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	p.expect('=')
 	node := p.nodeBody()
 	switch ref := p.nodes.get(n); {

@@ -26,7 +26,7 @@ func (p *parser) literal() string {
 
 // integer takes an integer of type t. Like LLVM, it wraps one that does not fit.
 func (p *parser) integer(t ir.Type, width uint32) ir.Value {
-	start, negative := p.pos, p.peek() == '-'
+	start, negative := p.here(), p.peek() == '-'
 	if negative {
 		start++
 	}

@@ -274,7 +274,7 @@ type namedType struct {
 }
 
 func (p *parser) typeByName() ir.Type {
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	def := p.findType(n)
 	switch {
 	case def == nil:
@@ -361,7 +361,7 @@ func (p *parser) typeBody(n name) ir.Type {
 }
 
 func (p *parser) typeDefinition() {
-	at, n := p.pos, p.name()
+	at, n := p.here(), p.name()
 	p.expect('=')
 	p.expectWord("type")
 	def := p.findType(n)
