@@ -93,9 +93,6 @@ func (p *parser) keywordAttr(set *ir.AttrSet, place attrPlace) bool {
 	case p.byteAt(p.pos+len(word)) == ':': // a label
 		return false
 	case word == "align":
-		if place == onFunction { // a property of the function
-			return false
-		}
 		set.Align = p.alignment()
 	case word == "dereferenceable":
 		p.take(word)
@@ -197,7 +194,7 @@ func (p *parser) applyGroups() {
 	for i := range p.groupUses {
 		use := &p.groupUses[i]
 		p.mergeGroups(&use.attrs.Func, use.groups)
-		if use.attrs.Func.Align != 0 { // a function's alignment may be written in a group
+		if use.attrs.Func.Align != 0 { // a function's alignment may be written as an attribute
 			use.g.Align, use.attrs.Func.Align = use.attrs.Func.Align, 0
 		}
 		if !isBare(&use.attrs) {

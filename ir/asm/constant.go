@@ -2,6 +2,7 @@ package asm
 
 import (
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // maxExpansion bounds the members of all the long constants that are written in short: splats and wide negative integers.
@@ -163,8 +164,5 @@ func (p *parser) expression(op ir.Opcode) ir.Value {
 	p.depth--
 	args := p.args[mark:]
 	p.args = p.args[:mark]
-	if op == ir.OpBitCast && p.m.Const(args[0]).Type == inst.Type { // between pointers that were typed
-		return args[0]
-	}
-	return p.m.NewExpr(inst.Type, ir.Expr{Op: op, Pred: inst.Pred(), Flags: inst.Flags, Elem: inst.Elem, Args: args})
+	return upgrade.Expr(p.m, inst.Type, ir.Expr{Op: op, Pred: inst.Pred(), Flags: inst.Flags, Elem: inst.Elem, Args: args})
 }

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,6 +24,9 @@ func (p *printer) metadataName(text string) {
 }
 
 func (p *printer) attachments(separator string, list ir.Attachments) {
+	if len(list) > 1 { // bitcode has them in the order in which the module first used their kinds
+		list = slices.SortedStableFunc(slices.Values(list), func(a, b ir.Attachment) int { return cmp.Compare(a.Kind, b.Kind) })
+	}
 	for _, a := range list {
 		if !p.isNull(a.Node) {
 			p.put(separator)

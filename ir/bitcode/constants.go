@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // A compound is an aggregate or an expression. Its operands may come later
@@ -187,9 +188,6 @@ func (r *compoundReader) build(t ir.Type) ir.Value {
 		panic(mistyped)
 	case constCast:
 		e.Op, e.Args = castOp(rec.next()), []ir.Value{r.typedOperand()}
-		if e.Op == ir.OpBitCast && r.m.Const(e.Args[0]).Type == t { // between typed pointers
-			return e.Args[0]
-		}
 	case constUnary:
 		e.Op, e.Args = unaryOp(rec.next()), []ir.Value{r.operand()}
 	case constBinary:
@@ -213,7 +211,7 @@ func (r *compoundReader) build(t ir.Type) ir.Value {
 	default:
 		panic(unknown{"constant record", rec.code})
 	}
-	return r.m.NewExpr(t, e)
+	return upgrade.Expr(r.m, t, e)
 }
 
 func (r *compoundReader) aggregate(t ir.Type) ir.Value {

@@ -1,7 +1,7 @@
 // Package upgrade turns the forms that older LLVMs write into those of LLVM 22.
 // Both readers call it, so text and bitcode of one module give the same IR.
 //
-// A reader calls [Pointer], [Memory] and [SubprogramFlags] as it meets what they
+// A reader calls [Pointer], [Expr], [Memory] and [SubprogramFlags] as it meets what they
 // describe, and [Module] last.
 package upgrade
 
@@ -25,6 +25,14 @@ func Module(m *ir.Module) {
 	for _, g := range m.Variables {
 		g.Metadata = slices.DeleteFunc(g.Metadata, func(a ir.Attachment) bool { return m.Node(a.Node).Kind == ir.MDNull })
 	}
+}
+
+// Expr returns the constant expression e of type t. A bitcast between pointers that were typed is its operand.
+func Expr(m *ir.Module, t ir.Type, e ir.Expr) ir.Value {
+	if e.Op == ir.OpBitCast && m.Const(e.Args[0]).Type == t {
+		return e.Args[0]
+	}
+	return m.NewExpr(t, e)
 }
 
 // Memory returns the attribute that stands for memory(...), given whether that allows any read and any write.
