@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/llc-spirv/llcspirv/internal/expand"
+	"github.com/llc-spirv/llcspirv/internal/opt"
 	"github.com/llc-spirv/llcspirv/internal/parallel"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
@@ -26,10 +27,11 @@ const (
 
 // passes lead from any verified module to the legal IR that isel takes. Each row says what is true afterwards.
 var passes = [...]pass{
-	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
-	{"intrinsics", always, expand.Intrinsics}, // each intrinsic that is left has an instruction
-	{"atomics", always, expand.Atomics},       // so has each atomic operation
-	{"flow", always, expand.Flow},             // allocas are in the entry block, and no select takes a handle
+	{"prepare", always, expand.Prepare}, // no aliases; every block is reachable and follows its dominators
+	{"optimize", optimizing, func(m *ir.Module, _ *target.Target) error { return opt.Optimize(m) }}, // the same meaning in less code
+	{"intrinsics", always, expand.Intrinsics},                                                       // each intrinsic that is left has an instruction
+	{"atomics", always, expand.Atomics},                                                             // so has each atomic operation
+	{"flow", always, expand.Flow},                                                                   // allocas are in the entry block, and no select takes a handle
 }
 
 func runPasses(m *ir.Module, t *target.Target, opts *Options) error {
