@@ -19,7 +19,7 @@ func resolveAliases(m *ir.Module) error {
 		return v
 	})
 	for _, alias := range m.Aliases {
-		if s.apply(alias.Value); s.tooDeep {
+		if s.apply(alias.Value); s.tooDeep || alias.Init == alias.Value {
 			return m.Errorf(alias.Pos, "the alias @%s leads back to itself, or through more than %d others; make it name its target directly", alias.Name, ir.MaxDepth)
 		}
 	}

@@ -17,7 +17,7 @@ func Atomics(m *ir.Module, t *target.Target) error {
 		pending := func(v ir.Value) bool {
 			return f.Inst(v).Access.Order != ir.NotAtomic && f.Op(v) != ir.OpFence && !x.isNativeAtomic(x.atomicOf(v))
 		}
-		if !contains(f, pending) {
+		if !mayContainAtomic(f, pending) {
 			return
 		}
 		x.Rewrite(func(v ir.Value) bool {
@@ -36,6 +36,16 @@ func Atomics(m *ir.Module, t *target.Target) error {
 		padToWords(m)
 	}
 	return err
+}
+
+// mayContainAtomic is like [mayContain] for any instruction with a memory ordering.
+func mayContainAtomic(f *ir.Function, test func(ir.Value) bool) bool {
+	for v := range ir.Value(f.NumValues()) {
+		if f.Inst(v).Access.Order != ir.NotAtomic && test(v) {
+			return true
+		}
+	}
+	return false
 }
 
 // An atomicOp is an atomic load, store, atomicrmw or cmpxchg.

@@ -7,33 +7,54 @@ import (
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
+// A constantSet holds constants by their index. Those made after it are not in it.
+type constantSet []bool
+
+func (s constantSet) has(v ir.Value) bool {
+	return v.IsConst() && int(v.Index()) < len(s) && s[v.Index()]
+}
+
+// constantsHolding returns the constants that satisfy test or have such an operand at any depth, or nil if there is none.
+func constantsHolding(m *ir.Module, test func(ir.Value) bool) (set constantSet) {
+	for i, n := 1, m.NumConsts(); i < n; i++ {
+		if v := ir.ConstAt(i); test(v) || set != nil && slices.ContainsFunc(m.Operands(v), set.has) {
+			if set == nil {
+				set = make(constantSet, n)
+			}
+			set[i] = true
+		}
+	}
+	return set
+}
+
 // A substitution replaces some constants, also inside aggregates and expressions.
 type substitution struct {
-	m       *ir.Module
-	replace func(ir.Value) ir.Value
-	done    map[ir.Value]ir.Value
-	depth   int
-	tooDeep bool // replacements went on for longer than constants may nest
+	m        *ir.Module
+	replace  func(ir.Value) ir.Value
+	affected constantSet
+	done     map[ir.Value]ir.Value
+	depth    int
+	tooDeep  bool // replacements went on for longer than constants may nest
 }
 
 func newSubstitution(m *ir.Module, replace func(ir.Value) ir.Value) *substitution {
-	return &substitution{m: m, replace: replace, done: make(map[ir.Value]ir.Value)}
+	affected := constantsHolding(m, func(v ir.Value) bool { return replace(v) != v })
+	return &substitution{m: m, replace: replace, affected: affected, done: make(map[ir.Value]ir.Value)}
 }
 
 func (s *substitution) applyTo(values []ir.Value) {
 	for i, v := range values {
-		values[i] = s.apply(v)
+		if s.affected.has(v) {
+			values[i] = s.apply(v)
+		}
 	}
 }
 
 func (s *substitution) apply(v ir.Value) ir.Value {
-	if !v.IsConst() {
+	if !s.affected.has(v) {
 		return v
 	}
 	m, replacement := s.m, s.replace(v)
-	if replacement == v && m.Operands(v) == nil {
-		return v
-	}
 	if known, ok := s.done[v]; ok {
 		return known
 	}
@@ -57,23 +78,6 @@ func (s *substitution) apply(v ir.Value) ir.Value {
 	return replacement
 }
 
-// unsayableConstants marks, by index, the constants that are or hold an expression which
-// the target cannot have as a constant. It returns nil if there is none.
-func unsayableConstants(m *ir.Module, t *target.Target) []bool {
-	var marked []bool
-	isMarked := func(v ir.Value) bool { return marked[v.Index()] }
-	for i, n := 1, m.NumConsts(); i < n; i++ {
-		v := ir.ConstAt(i)
-		if m.ConstKind(v) == ir.ConstExpr && !isSayable(m, t, v) || marked != nil && slices.ContainsFunc(m.Operands(v), isMarked) {
-			if marked == nil {
-				marked = make([]bool, n)
-			}
-			marked[i] = true
-		}
-	}
-	return marked
-}
-
 // isSayable reports whether the expression v is one OpSpecConstantOp on legal scalars, which only kernels have.
 func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
 	e := m.Expr(v)
@@ -91,16 +95,21 @@ func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
 
 // materialize computes the marked constants by instructions. They go at the
 // start of the function, which dominates every use, a phi's included.
-func (x *expander) materialize(marked []bool) {
+func (x *expander) materialize(marked constantSet) {
 	f := x.Func
-	isMarked := func(v ir.Value) bool { return v.IsConst() && int(v.Index()) < len(marked) && marked[v.Index()] }
-	if !contains(f, func(v ir.Value) bool { return slices.ContainsFunc(f.Args(v), isMarked) }) {
+	var users []ir.Value
+	for v := range f.All() {
+		if slices.ContainsFunc(f.Args(v), marked.has) {
+			users = append(users, v)
+		}
+	}
+	if users == nil {
 		return
 	}
 	built := make(map[ir.Value]ir.Value)
 	var build func(v ir.Value) ir.Value
 	build = func(v ir.Value) ir.Value {
-		if !isMarked(v) {
+		if !marked.has(v) {
 			return v
 		}
 		if built[v] != 0 {
@@ -121,14 +130,13 @@ func (x *expander) materialize(marked []bool) {
 		return built[v]
 	}
 
-	users := slices.Collect(f.All())
 	entry := f.Insts(f.Entry())
 	f.SetInsts(f.Entry(), nil)
 	x.Resume(f.Entry())
 	for _, v := range users {
 		x.Origin = v
 		for i := range len(f.Args(v)) {
-			if arg := f.Arg(v, i); isMarked(arg) && f.Op(v).IsDebug() {
+			if arg := f.Arg(v, i); marked.has(arg) && f.Op(v).IsDebug() {
 				f.Args(v)[i] = x.Poison(x.TypeOf(arg))
 			} else if value := build(arg); value != arg {
 				f.Args(v)[i] = value

@@ -18,7 +18,7 @@ const maxBoundedAlloca = 1 << 16
 func Flow(m *ir.Module, t *target.Target) error {
 	handles, dynamic := hasHandles(m), make([]bool, m.NumGlobals())
 	err := expandFunctions(m, t, func(x *expander) {
-		if handles && x.Func.MayHave(ir.OpSelect) {
+		if handles {
 			x.branchOnHandles()
 		}
 		dynamic[x.Func.Index] = x.Func.MayHave(ir.OpAlloca) && hasDynamicAlloca(x.Func)
@@ -53,25 +53,30 @@ func hasHandles(m *ir.Module) bool {
 func (x *expander) branchOnHandles() {
 	f := x.Func
 	selectsHandle := func(v ir.Value) bool { return f.Op(v) == ir.OpSelect && x.Kind(f.TypeOf(v)) == ir.TargetKind }
-	if contains(f, selectsHandle) {
+	if mayContain(f, ir.OpSelect, selectsHandle) {
 		x.Rewrite(func(v ir.Value) bool {
 			return selectsHandle(v) && x.Become(x.when(f.Arg(v, 0), f.Arg(v, 2), func() ir.Value { return f.Arg(v, 1) }))
 		})
 	}
 }
 
+// hasDynamicAlloca reports whether f may have an alloca that is not yet an ordinary variable of its entry block.
 func hasDynamicAlloca(f *ir.Function) bool {
-	for i, b := range f.Blocks {
-		for _, v := range f.Insts(b) {
-			if f.Op(v) != ir.OpAlloca {
-				continue
-			}
-			if count, _ := f.Module.Uint(f.Arg(v, 0)); i > 0 || count == 0 || isGenericAlloca(f, v) {
-				return true
-			}
+	ordinary := 0
+	for _, v := range f.Insts(f.Entry()) {
+		if f.Op(v) != ir.OpAlloca {
+			continue
 		}
+		if count, _ := f.Module.Uint(f.Arg(v, 0)); count == 0 || isGenericAlloca(f, v) {
+			return true
+		}
+		ordinary++
 	}
-	return false
+	if !mayContain(f, ir.OpAlloca, func(ir.Value) bool { ordinary--; return ordinary < 0 }) {
+		return false
+	}
+	isAlloca := func(v ir.Value) bool { return f.Op(v) == ir.OpAlloca }
+	return slices.ContainsFunc(f.Blocks[1:], func(b ir.Block) bool { return slices.ContainsFunc(f.Insts(b), isAlloca) })
 }
 
 func isGenericAlloca(f *ir.Function, v ir.Value) bool {

@@ -28,7 +28,7 @@ func settleFreezes(m *ir.Module, t *target.Target) {
 		return
 	}
 	for _, f := range m.Functions {
-		for v := range f.All() {
+		for v := range ir.Value(f.NumValues()) {
 			if !f.Op(v).IsDebug() {
 				defined.applyTo(f.Args(v))
 			}

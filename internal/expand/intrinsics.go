@@ -128,25 +128,25 @@ type call struct {
 	attrs ir.AttrsID
 }
 
+func (x *expander) callOf(v ir.Value) call {
+	f, inst := x.Func, x.Func.Inst(v)
+	return call{f.Callee(v).Intrinsic, inst.Type, f.CallArgs(v), inst.Flags & ir.FastMath, inst.Attrs}
+}
+
 func (x *expander) expandCalls(plans []plan) {
 	f := x.Func
-	if !f.MayHave(ir.OpCall) {
-		return
-	}
-	// pending describes the instruction v if it is a call that cannot stay.
-	pending := func(v ir.Value) (c call, p *plan) {
+	// pending returns the plan for the call v, or nil if it can stay.
+	pending := func(v ir.Value) *plan {
 		callee := f.Callee(v)
-		if callee == nil || callee.Intrinsic == "" || int(callee.Index) >= len(plans) || plans[callee.Index] == (plan{}) {
-			return c, nil
+		if callee == nil || callee.Intrinsic == "" || int(callee.Index) >= len(plans) {
+			return nil
 		}
-		inst := f.Inst(v)
-		c, p = call{callee.Intrinsic, inst.Type, f.CallArgs(v), inst.Flags & ir.FastMath, inst.Attrs}, &plans[callee.Index]
-		if p.rule != nil && x.isNative(c) {
-			return c, nil
+		if p := &plans[callee.Index]; p.refusal != "" || p.rule != nil && !x.isNative(x.callOf(v)) {
+			return p
 		}
-		return c, p
+		return nil
 	}
-	if !contains(f, func(v ir.Value) bool { _, p := pending(v); return p != nil }) {
+	if !mayContain(f, ir.OpCall, func(v ir.Value) bool { return pending(v) != nil }) {
 		return
 	}
 	blocks := f.NumBlocks()
@@ -158,7 +158,7 @@ func (x *expander) expandCalls(plans []plan) {
 			inst.Flags &^= ir.HasToken
 			f.SetArgs(v, f.Args(v)[:len(f.Args(v))-1]...)
 		}
-		c, p := pending(v)
+		p := pending(v)
 		switch {
 		case p == nil:
 			return false
@@ -166,7 +166,7 @@ func (x *expander) expandCalls(plans []plan) {
 			x.refuse(ir.Void, "@%s %s", f.Callee(v).Name, p.refusal)
 			return false
 		}
-		if result := x.apply(p.rule, c); result != 0 && c.t != ir.Void {
+		if result := x.apply(p.rule, x.callOf(v)); result != 0 && f.TypeOf(v) != ir.Void {
 			x.Become(result)
 		}
 		return true
@@ -176,9 +176,18 @@ func (x *expander) expandCalls(plans []plan) {
 	}
 }
 
-// contains reports whether an instruction of f satisfies test.
-func contains(f *ir.Function, test func(ir.Value) bool) bool {
-	return slices.ContainsFunc(f.Blocks, func(b ir.Block) bool { return slices.ContainsFunc(f.Insts(b), test) })
+// mayContain reports whether f has, or once had, an instruction with the opcode op that satisfies test.
+// A sweep over the array is twice as fast as a walk over the blocks.
+func mayContain(f *ir.Function, op ir.Opcode, test func(ir.Value) bool) bool {
+	if !f.MayHave(op) {
+		return false
+	}
+	for v := range ir.Value(f.NumValues()) {
+		if f.Inst(v).Op == op && test(v) {
+			return true
+		}
+	}
+	return false
 }
 
 // apply lowers c by the rule r.

@@ -36,17 +36,17 @@ func (x *expander) maskedStore(c call) ir.Value {
 // lanePlaces returns a function that, called for each lane of t in order, says where a masked access has it.
 // The pointer is the argument of the given index, and the mask the next. It returns nil after a refusal.
 func (x *expander) lanePlaces(c call, pointer int, t ir.Type) func(i int, on ir.Value) place {
-	elem, align := x.Scalar(t), x.alignOfArg(c, pointer)
+	elem, access := x.Scalar(t), ir.Access{Align: max(x.alignOfArg(c, pointer), ir.AlignOf(1))}
 	if x.TypeOf(c.args[pointer+1]) != x.Like(t, ir.I1) {
 		x.malformed(c)
 		return nil
 	}
 	if x.Lanes(x.TypeOf(c.args[pointer])) > 0 {
 		return func(i int, _ ir.Value) place {
-			return place{pointer: x.lane(c.args[pointer], i), access: ir.Access{Align: x.AlignOr(align, elem)}}
+			return place{pointer: x.lane(c.args[pointer], i), access: access}
 		}
 	}
-	base := place{pointer: c.args[pointer], access: ir.Access{Align: max(align, ir.AlignOf(1))}}
+	base := place{pointer: c.args[pointer], access: access}
 	index := x.Zero(x.IndexType(x.TypeOf(base.pointer)))
 	if strings.Contains(c.name, "expand") || strings.Contains(c.name, "compress") {
 		return func(_ int, on ir.Value) place {

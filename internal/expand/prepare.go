@@ -24,7 +24,7 @@ func Prepare(m *ir.Module, t *target.Target) error {
 			f.Content = m.FuncType(signature.Elem, signature.Fields...)
 		}
 	}
-	unsayable := unsayableConstants(m, t)
+	unsayable := constantsHolding(m, func(v ir.Value) bool { return m.ConstKind(v) == ir.ConstExpr && !isSayable(m, t, v) })
 	return expandFunctions(m, t, func(x *expander) {
 		x.Func.OrderBlocks()
 		if unsayable != nil {
@@ -96,7 +96,7 @@ func (x *expander) matchCalls() {
 		callee := f.Callee(v)
 		return callee != nil && callee.Content != f.Inst(v).Elem
 	}
-	if !f.MayHave(ir.OpCall) || !contains(f, differs) {
+	if !mayContain(f, ir.OpCall, differs) {
 		return
 	}
 	x.Rewrite(func(v ir.Value) bool {
