@@ -1,42 +1,33 @@
-// Package llcspirv compiles LLVM IR, as text or bitcode, to SPIR-V for OpenCL and Vulkan.
+// Package llcspirv compiles LLVM IR to SPIR-V for OpenCL and Vulkan.
 //
-// If [Compile] returns no error, the module is valid and computes what the IR says.
-// The same input and options give the same bytes on every machine.
+// [Compile] takes a file's contents, as text or bitcode from LLVM 14 to 23.
+// [CompileModule] takes a module that was built with package ir or read by [Parse].
+// If either returns no error, the result is a valid module that computes what the
+// IR says, and the same input and options give the same bytes on every machine.
+//
+// A fault in the input is reported as [Errors], each with its place and cause.
+// A fault in the options is an [*OptionError].
+//
+// All functions may be called from many goroutines at once. They keep no memory
+// between calls and change no setting of the runtime.
 package llcspirv
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/parallel"
-	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/isel"
 	"github.com/llc-spirv/llcspirv/spirv"
-	"github.com/llc-spirv/llcspirv/typedptr"
 )
 
-// Options control a compile. The zero value takes the target from the module and does not optimize.
-type Options struct {
-	// Triple overrides the module's target, as in "spirv64-unknown-unknown".
-	Triple string
-	// OptLevel is 0 to 3. From 1 on, the optimizer runs.
-	OptLevel int
-	// Extensions lists the SPIR-V extensions that may be used, by name or as "all"
-	// or "khr". An item that starts with "-" takes away from those before it.
-	Extensions []string
-	// UnknownIntrinsics lists prefixes of names, such as "llvm.". An unknown intrinsic
-	// that has one is imported as a function, where otherwise it is an error.
-	UnknownIntrinsics []string
-	// Strip leaves out names and lines.
-	Strip bool
-	// DebugInfo passes on the IR's functions, scopes, types and variables as NonSemantic.Shader.DebugInfo.100.
-	// It enables SPV_KHR_non_semantic_info.
-	DebugInfo bool
-	// VerifyEach runs the verifier after every pass, to find a fault of the compiler's.
-	VerifyEach bool
-}
+// An Error is a fault in the input, or something in it that cannot be compiled.
+type Error = ir.Error
+
+// Errors is a list of independent errors. errors.As finds the first [*Error] in it.
+type Errors = ir.Errors
 
 // A Result is a compiled module.
 type Result struct {
@@ -48,66 +39,71 @@ func (r *Result) Bytes() []byte { return spirv.Encode(r.Words) }
 
 // Compile compiles a module of LLVM IR, which is text or bitcode. Name is what errors call it.
 func Compile(name string, source []byte, opts Options) (result *Result, err error) {
-	defer catchFault(name, &err)
+	defer finishError(name, &err)
+	c, err := newCompilation(context.Background(), &opts)
+	if err != nil {
+		return nil, err
+	}
 	m, err := read(name, source, ir.ReadOptions{LinesOnly: !opts.DebugInfo})
 	if err != nil {
 		return nil, err
 	}
-	t, err := chooseTarget(m, &opts)
-	if err != nil {
-		return nil, err
-	}
-	if err := m.VerifyWith(parallel.Functions); err != nil {
-		return nil, err
-	}
-	if err := runPasses(m, t, &opts); err != nil {
-		return nil, err
-	}
-	out, err := isel.Select(m, t, typedptr.Infer(m), isel.Options{Strip: opts.Strip, DebugInfo: opts.DebugInfo})
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Words: out.Words()}, nil
+	c.passed("read", nil)
+	return c.compile(m)
 }
 
-// chooseTarget also gives the module the target's data layout, if it states none.
-func chooseTarget(m *ir.Module, opts *Options) (*target.Target, error) {
-	if opts.Triple != "" {
-		m.Triple = opts.Triple
-	}
-	if m.Triple == "" {
-		return nil, m.Errorf(0, "the module names no target; add -mtriple=spirv64-unknown-unknown, or another SPIR-V triple")
-	}
-	t, err := target.Parse(m.Triple)
+// CompileModule compiles m and leaves it unchanged, so several goroutines may compile one module at once.
+// If ctx ends first, it returns the context's error after the pass that is running.
+func CompileModule(ctx context.Context, m *ir.Module, opts Options) (result *Result, err error) {
+	defer finishError(m.Input.Name, &err)
+	c, err := newCompilation(ctx, &opts)
 	if err != nil {
-		return nil, m.Errorf(0, "%v; compile the source for one of them, or override the module's with -mtriple", err)
-	}
-	if t.Extensions, err = target.ParseExtensions(strings.Join(opts.Extensions, ",")); err != nil {
 		return nil, err
 	}
-	if opts.DebugInfo {
-		t.Extensions.Add(spirv.SPV_KHR_non_semantic_info)
+	return c.compile(m.Clone())
+}
+
+// Parse reads a module of LLVM IR, as text or bitcode, with all its debug information. It does not verify it.
+func Parse(name string, source []byte) (m *ir.Module, err error) {
+	defer finishError(name, &err)
+	return read(name, source, ir.ReadOptions{})
+}
+
+// Optimize verifies m and returns a copy of it after the optimizer, which does
+// nothing at level 0. The module may be for any target.
+func Optimize(ctx context.Context, m *ir.Module, opts Options) (optimized *ir.Module, err error) {
+	defer finishError(m.Input.Name, &err)
+	c, err := newCompilation(ctx, &opts)
+	if err != nil {
+		return nil, err
 	}
-	t.UnknownIntrinsics = opts.UnknownIntrinsics
-	if m.Layout().Text == "" {
-		layout, err := ir.ParseDataLayout(t.DataLayout())
-		if err != nil {
-			return nil, err
+	m = m.Clone()
+	if err := c.optimize(m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// finishError makes a list of a single error of the input. It also turns a
+// panic, which is always a fault of the compiler's, into an error that says so.
+func finishError(name string, err *error) {
+	if r := recover(); r != nil {
+		fault, ok := r.(*parallel.Fault)
+		if !ok {
+			fault = &parallel.Fault{Message: fmt.Sprint(r), Stack: debug.Stack()}
 		}
-		m.SetLayout(layout)
+		*err = internalFault(name, fault.Message+"\n"+string(fault.Stack))
 	}
-	return t, nil
-}
-
-// catchFault turns a panic, which is always a fault of the compiler's, into an error that says so.
-func catchFault(name string, err *error) {
-	r := recover()
-	if r == nil {
+	if *err == nil {
 		return
 	}
-	fault, ok := r.(*parallel.Fault)
-	if !ok {
-		fault = &parallel.Fault{Message: fmt.Sprint(r), Stack: debug.Stack()}
+	if _, isList := errors.AsType[Errors](*err); !isList {
+		if single, ok := errors.AsType[*Error](*err); ok {
+			*err = Errors{single}
+		}
 	}
-	*err = &ir.Error{File: name, Message: fmt.Sprintf("internal fault in llc-spirv: %s; please report it with this input\n%s", fault.Message, fault.Stack)}
+}
+
+func internalFault(name, detail string) *Error {
+	return &Error{File: name, Message: "internal fault in llc-spirv; please report it with this input: " + detail}
 }

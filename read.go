@@ -2,6 +2,7 @@ package llcspirv
 
 import (
 	"bytes"
+	"path"
 
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/ir/asm"
@@ -9,20 +10,38 @@ import (
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
-// Parse reads a module of LLVM IR, as text or bitcode, with all its debug information. It does not verify it.
-func Parse(name string, source []byte) (m *ir.Module, err error) {
-	defer catchFault(name, &err)
-	return read(name, source, ir.ReadOptions{})
-}
-
 func read(name string, source []byte, opts ir.ReadOptions) (*ir.Module, error) {
 	switch {
 	case bitcode.Is(source):
 		return bitcode.Parse(name, source, opts)
-	case spirv.IsBinary(source):
-		return nil, &ir.Error{File: name, Message: "this is a SPIR-V module already; give the LLVM IR that it was made from"}
-	case len(bytes.TrimSpace(source)) == 0:
-		return nil, &ir.Error{File: name, Message: "the file is empty; give LLVM IR, as text or bitcode"}
+	case len(bytes.Trim(source, " \t\r\n\ufeff")) == 0:
+		return nil, &Error{File: name, Message: "the file is empty; give LLVM IR, as text or bitcode"}
 	}
-	return asm.Parse(name, source, opts)
+	m, err := asm.Parse(name, source, opts)
+	if err != nil {
+		if advice := otherFormat(name, source); advice != "" {
+			return nil, &Error{File: name, Message: advice}
+		}
+	}
+	return m, err
+}
+
+// otherFormat says what a file is that is not LLVM IR, where that is plain.
+func otherFormat(name string, source []byte) string {
+	holds := func(text string) bool { return bytes.Contains(source, []byte(text)) }
+	switch extension := path.Ext(name); {
+	case spirv.IsBinary(source):
+		return "this is a SPIR-V module already, not LLVM IR; to read it, add -filetype=asm"
+	case bytes.HasPrefix(source, []byte("\x7fELF")):
+		return "this is an object file, not LLVM IR; give clang -emit-llvm"
+	case holds("\ndefine ") || holds("target triple") || bytes.HasPrefix(source, []byte("define ")):
+		return ""
+	case holds("OpMemoryModel"):
+		return "this is SPIR-V assembly, not LLVM IR; assemble it with spirv-as"
+	case extension == ".hlsl" || holds("[numthreads"):
+		return "this is HLSL source, not LLVM IR; compile it first: clang --driver-mode=dxc -spirv -T cs_6_0 -Xclang -emit-llvm " + name + " -Fo shader.ll"
+	case extension == ".cl" || extension == ".clcpp" || holds("__kernel") || holds("kernel void"):
+		return "this is OpenCL C source, not LLVM IR; compile it first: clang -target spirv64 -O2 -c -emit-llvm " + name
+	}
+	return ""
 }

@@ -6,14 +6,14 @@ import (
 )
 
 var workItemBuiltins = [...]builtin{
-	{"get_global_id", "zn", lowerIndex, spirv.Word(spirv.BuiltInGlobalInvocationId), 0},
-	{"get_local_id", "zn", lowerIndex, spirv.Word(spirv.BuiltInLocalInvocationId), 0},
-	{"get_group_id", "zn", lowerIndex, spirv.Word(spirv.BuiltInWorkgroupId), 0},
-	{"get_global_offset", "zn", lowerIndex, spirv.Word(spirv.BuiltInGlobalOffset), 0},
-	{"get_global_size", "zn", lowerSize, spirv.Word(spirv.BuiltInGlobalSize), 0},
-	{"get_local_size", "zn", lowerSize, spirv.Word(spirv.BuiltInWorkgroupSize), 0},
-	{"get_enqueued_local_size", "zn", lowerSize, spirv.Word(spirv.BuiltInEnqueuedWorkgroupSize), 0},
-	{"get_num_groups", "zn", lowerSize, spirv.Word(spirv.BuiltInNumWorkgroups), 0},
+	{"get_global_id", "Ln", lowerIndex, spirv.Word(spirv.BuiltInGlobalInvocationId), 0},
+	{"get_local_id", "Ln", lowerIndex, spirv.Word(spirv.BuiltInLocalInvocationId), 0},
+	{"get_group_id", "Ln", lowerIndex, spirv.Word(spirv.BuiltInWorkgroupId), 0},
+	{"get_global_offset", "Ln", lowerIndex, spirv.Word(spirv.BuiltInGlobalOffset), 0},
+	{"get_global_size", "Ln", lowerSize, spirv.Word(spirv.BuiltInGlobalSize), 0},
+	{"get_local_size", "Ln", lowerSize, spirv.Word(spirv.BuiltInWorkgroupSize), 0},
+	{"get_enqueued_local_size", "Ln", lowerSize, spirv.Word(spirv.BuiltInEnqueuedWorkgroupSize), 0},
+	{"get_num_groups", "Ln", lowerSize, spirv.Word(spirv.BuiltInNumWorkgroups), 0},
 	{"get_work_dim", "n", lowerInput, spirv.Word(spirv.BuiltInWorkDim), 0},
 	{"get_global_linear_id", "z", lowerInput, spirv.Word(spirv.BuiltInGlobalLinearId), 0},
 	{"get_local_linear_id", "z", lowerInput, spirv.Word(spirv.BuiltInLocalInvocationIndex), 0},
@@ -30,11 +30,11 @@ func lowerInput(s *selector, c builtinCall) spirv.ID {
 }
 
 func lowerIndex(s *selector, c builtinCall) spirv.ID {
-	return s.dimension(spirv.BuiltIn(c.code), c.args[0], 0)
+	return s.sizeAs(c, s.dimension(spirv.BuiltIn(c.code), c.args[0], 0))
 }
 
 func lowerSize(s *selector, c builtinCall) spirv.ID {
-	return s.dimension(spirv.BuiltIn(c.code), c.args[0], 1)
+	return s.sizeAs(c, s.dimension(spirv.BuiltIn(c.code), c.args[0], 1))
 }
 
 // dimension reads one of the three components of a built-in input. OpenCL C defines the value beyond them.
@@ -51,4 +51,12 @@ func (s *selector) dimension(which spirv.BuiltIn, dimension ir.Value, beyond uin
 	exists := s.op(spirv.OpULessThan, s.typ(ir.I1), s.value(dimension), s.uint(3))
 	index := s.op(spirv.OpSelect, s.typ(ir.I32), exists, s.value(dimension), s.uint(0))
 	return s.op(spirv.OpSelect, s.typ(size), exists, s.op(spirv.OpVectorExtractDynamic, s.typ(size), all, index), s.number(size, beyond))
+}
+
+// sizeAs converts a size_t to the result of c, which differs where a triple overrides the width of addresses.
+func (s *selector) sizeAs(c builtinCall, size spirv.ID) spirv.ID {
+	if c.result == ir.I1 {
+		s.failCall(c, "it returns a size_t")
+	}
+	return s.resize(size, s.sizeType(), c.result)
 }

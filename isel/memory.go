@@ -14,11 +14,7 @@ func (s *selector) localVariables() {
 	if !s.f.MayHave(ir.OpAlloca) {
 		return
 	}
-	type array struct {
-		alloca ir.Value
-		id     spirv.ID
-	}
-	var arrays []array
+	var indirect []ir.Value // whose value is not the variable itself
 	count := 0
 	for _, v := range s.f.Insts(s.f.Entry()) {
 		inst := s.f.Inst(v)
@@ -29,23 +25,26 @@ func (s *selector) localVariables() {
 		if !fixed {
 			continue
 		}
-		if s.inst = v; s.spaceOf(v) != target.Function {
+		if s.inst = v; s.spaceOf(v) != target.Function && s.spaceOf(v) != target.Generic {
 			s.fail("an alloca must be in address space 0; for memory that a work-group shares, use a variable in addrspace(3)")
 		}
-		typ := s.typeOf(v)
+		typ := s.pointerType(target.Function, s.pointees[v])
 		if n > 1 {
 			typ = s.pointerToID(spirv.StorageClassFunction, s.arrayType(s.typ(s.pointees[v]), n))
 		}
 		s.ids[v] = s.op(spirv.OpVariable, typ, spirv.Word(spirv.StorageClassFunction))
 		s.alignVariable(s.ids[v], inst.Access.Align, inst.Elem)
-		if n > 1 {
-			arrays = append(arrays, array{v, s.ids[v]})
+		if n > 1 || s.spaceOf(v) != target.Function {
+			indirect = append(indirect, v)
 		}
 		count++
 	}
 	s.limit(count, spirv.MaxLocalVariables, "local variables")
-	for _, a := range arrays {
-		s.ids[a.alloca] = s.op(spirv.OpInBoundsAccessChain, s.typeOf(a.alloca), a.id, s.uint(0))
+	for _, v := range indirect {
+		if n, _ := s.m.Uint(s.f.Arg(v, 0)); n > 1 {
+			s.ids[v] = s.op(spirv.OpInBoundsAccessChain, s.pointerType(target.Function, s.pointees[v]), s.ids[v], s.uint(0))
+		}
+		s.ids[v] = s.castSpace(s.op, s.ids[v], s.pointees[v], target.Function, s.spaceOf(v))
 	}
 }
 

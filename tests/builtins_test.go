@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,24 +24,27 @@ func TestEveryBuiltinOfTheHeader(t *testing.T) {
 			t.Parallel()
 			flags = append(flags, "-w", "-cl-no-stdinc", "-include", "opencl-c.h")
 			header := testenv.Run(t, nil, "clang-22", append([]string{"-x", "cl", "-target", "spirv64", "-E", "-P", "-"}, flags...)...)
-			source, calls := callEveryFunction(string(header))
-			require.Greater(t, calls, 9000)
-			bitcode := compileOpenCL(t, source, flags...)
-
-			result, err := llcspirv.Compile("builtins.bc", bitcode, llcspirv.Options{Extensions: []string{"all", "-SPV_KHR_untyped_pointers"}})
-			require.NoError(t, err)
-			assert.Empty(t, regexp.MustCompile(`"\w+" Import`).FindAllString(assembly(t, result), 50))
-			testenv.Validate(t, result.Bytes())
+			compile := func(functions []string) *llcspirv.Result {
+				bitcode := compileOpenCL(t, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"+strings.Join(functions, ""), flags...)
+				result, err := llcspirv.Compile("builtins.bc", bitcode, llcspirv.Options{Extensions: []string{"all", "-SPV_KHR_untyped_pointers"}})
+				require.NoError(t, err)
+				assert.Empty(t, regexp.MustCompile(`"\w+" Import`).FindAllString(assembly(t, result), 50))
+				return result
+			}
+			functions := callEveryFunction(string(header))
+			require.Greater(t, len(functions), 9000)
+			compile(functions)
+			// spirv-val takes the types of motion estimation for instructions, and rejects every module that has one.
+			functions = slices.DeleteFunc(functions, func(f string) bool { return strings.Contains(f, "_avc_") })
+			testenv.Validate(t, compile(functions).Bytes())
 		})
 	}
 }
 
 // callEveryFunction writes a function for each declaration of a preprocessed header, which passes its parameters on.
-func callEveryFunction(header string) (source string, calls int) {
+func callEveryFunction(header string) (functions []string) {
 	attribute := regexp.MustCompile(`(?s)__attribute__ *\(\((?:[^()]|\([^()]*\))*\)\)`)
 	declaration := regexp.MustCompile(`(?m)^\s*(\w[\w ]*?)\s+(\w+)\s*\(([^(){};]*)\);`)
-	var text strings.Builder
-	text.WriteString("#pragma OPENCL EXTENSION all : enable\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")
 	for _, match := range declaration.FindAllStringSubmatch(attribute.ReplaceAllString(header, ""), -1) {
 		result, name := match[1], match[2]
 		if name == "printf" {
@@ -55,10 +59,10 @@ func callEveryFunction(header string) (source string, calls int) {
 		if strings.Contains(name, "clustered") {
 			args[len(args)-1] = "4u"
 		}
-		calls++
-		fmt.Fprintf(&text, "%s f%d(%s) { return %s(%s); }\n", result, calls, strings.Join(params, ", "), name, strings.Join(args, ", "))
+		call := fmt.Sprintf("%s(%s)", name, strings.Join(args, ", "))
+		functions = append(functions, fmt.Sprintf("%s f%d(%s) { return %s; }\n", result, len(functions), strings.Join(params, ", "), call))
 	}
-	return text.String(), calls
+	return functions
 }
 
 var (

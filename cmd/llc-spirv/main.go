@@ -1,87 +1,59 @@
-// Command llc-spirv compiles LLVM IR to SPIR-V.
+// Command llc-spirv compiles LLVM IR to SPIR-V. It takes the flags of llc and of llvm-spirv.
+//
+// Run llc-spirv -help, or see docs/command.md.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+	"runtime/debug"
 	"strings"
 
-	"github.com/llc-spirv/llcspirv"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
-func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
+// The exit codes.
+const (
+	success = iota
+	badInput
+	badUsage
+	interrupted = 130
+)
 
-func run(args []string) error {
-	var opts llcspirv.Options
-	flags := flag.NewFlagSet("llc-spirv", flag.ExitOnError)
-	output := flags.String("o", "", "output file")
-	filetype := flags.String("filetype", "", "obj, asm or null")
-	flags.StringVar(&opts.Triple, "mtriple", "", "target triple")
-	flags.BoolVar(&opts.VerifyEach, "verify-each", false, "verify after each pass")
-	flags.Func("spirv-ext", "extensions", func(list string) error {
-		opts.Extensions = append(opts.Extensions, strings.Split(list, ",")...)
-		return nil
-	})
-	flags.BoolFunc("spirv-allow-unknown-intrinsics", "import unknown intrinsics, or only those with one of the listed prefixes", func(list string) error {
-		if list == "true" { // no list was given
-			list = "llvm."
-		}
-		opts.UnknownIntrinsics = append(opts.UnknownIntrinsics, strings.Split(list, ",")...)
-		return nil
-	})
-	for level := range 4 {
-		flags.BoolFunc("O"+strconv.Itoa(level), "optimization level", func(string) error {
-			opts.OptLevel = level
-			return nil
-		})
+// version is that of the command where the build does not record one.
+const version = "0.1.0"
+
+func main() { os.Exit(run(os.Args)) }
+
+func run(args []string) int {
+	c, err := parseCommand(strings.Contains(filepath.Base(args[0]), "llvm-spirv"), args[1:])
+	var jobs []job
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(help)
+		return success
+	case err == nil && c.version:
+		fmt.Printf("llc-spirv %s\nSPIR-V %v, grammar of SPIRV-Headers %s\n", buildVersion(), spirv.LatestVersion, spirv.GrammarVersion)
+		return success
+	case err == nil:
+		jobs, err = c.plan()
 	}
-	input := "-"
-	for {
-		if err := flags.Parse(args); err != nil {
-			return err
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		input, args = flags.Arg(0), flags.Args()[1:]
-	}
-	source, err := readInput(input)
 	if err != nil {
-		return err
+		fmt.Fprint(os.Stderr, newReport().failure(err), "Run llc-spirv -help for the flags.\n")
+		return badUsage
 	}
-	result, err := llcspirv.Compile(input, source, opts)
-	if err != nil || *filetype == "null" {
-		return err
+	if !c.runAll(jobs) {
+		return badInput
 	}
-	if *output == "" {
-		*output = strings.TrimSuffix(input, filepath.Ext(input)) + ".spv"
-	}
-	data := result.Bytes()
-	if *filetype == "asm" || *filetype == "" && *output == "-" {
-		if data, err = spirv.Disassemble(result.Words); err != nil {
-			return err
-		}
-	}
-	if *output == "-" {
-		_, err = os.Stdout.Write(data)
-		return err
-	}
-	return os.WriteFile(*output, data, 0o666)
+	return success
 }
 
-func readInput(name string) ([]byte, error) {
-	if name == "-" {
-		return io.ReadAll(os.Stdin)
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasPrefix(info.Main.Version, "v0.0.0") {
+		return info.Main.Version[1:]
 	}
-	return os.ReadFile(name)
+	return version
 }

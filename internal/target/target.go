@@ -21,6 +21,8 @@ type Target struct {
 
 	// UnknownIntrinsics holds prefixes of names, such as "llvm.": an unknown intrinsic that has one is imported as a function.
 	UnknownIntrinsics []string
+
+	namesVersion bool // the triple does
 }
 
 // Parse returns the target that a triple names, with no extension enabled.
@@ -55,7 +57,7 @@ func Parse(triple string) (*Target, error) {
 		if v > t.MaxVersion {
 			return nil, fmt.Errorf("target %q names SPIR-V %v, but Vulkan 1.%d takes at most %v", triple, v, t.VulkanMinor, t.MaxVersion)
 		}
-		t.MinVersion, t.MaxVersion = v, v
+		t.MinVersion, t.MaxVersion, t.namesVersion = v, v, true
 	}
 	return t, nil
 }
@@ -78,13 +80,12 @@ func (t *Target) setVulkan(release, stage string) error {
 	if release == "" {
 		return nil
 	}
-	for minor, highest := range [...]spirv.Version{1: spirv.Version1_3, spirv.Version1_5, spirv.Version1_6, spirv.Version1_6} {
-		if minor > 0 && release == "1."+string(rune('0'+minor)) {
-			t.VulkanMinor, t.MinVersion, t.MaxVersion = minor, highest, highest
-			return nil
-		}
+	env, err := ParseEnvironment("vulkan" + release)
+	if err != nil {
+		return fmt.Errorf("target %q names Vulkan %s; the versions are 1.1 to 1.4", t.Triple, release)
 	}
-	return fmt.Errorf("target %q names Vulkan %s; the versions are 1.1 to 1.4", t.Triple, release)
+	t.VulkanMinor, t.MinVersion, t.MaxVersion = env.VulkanMinor, env.MaxVersion, env.MaxVersion
+	return nil
 }
 
 // Allows reports whether an extension is enabled.
