@@ -184,15 +184,14 @@ func (p *parser) groupDefinition() {
 
 func (p *parser) setAttrs(g *ir.Global, attrs *ir.Attrs, groups []name) {
 	if len(groups) > 0 || !isBare(attrs) {
-		use := groupUse{g, *attrs, slices.Clone(groups)}
+		use := &groupUse{g, *attrs, slices.Clone(groups)}
 		use.attrs.Params = slices.Clone(attrs.Params)
 		p.groupUses = append(p.groupUses, use)
 	}
 }
 
 func (p *parser) applyGroups() {
-	for i := range p.groupUses {
-		use := &p.groupUses[i]
+	for _, use := range p.groupUses {
 		p.mergeGroups(&use.attrs.Func, use.groups)
 		if use.attrs.Func.Align != 0 { // a function's alignment may be written as an attribute
 			use.g.Align, use.attrs.Func.Align = use.attrs.Func.Align, 0

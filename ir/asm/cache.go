@@ -2,11 +2,12 @@ package asm
 
 import "github.com/llc-spirv/llcspirv/ir"
 
-// A cache remembers the types and constants that a parser asked for last, to spare it the module's lock.
+// A cache remembers the types, constants and metadata that a parser asked for last, to spare it the module's lock.
 type cache struct {
 	pointers  [16]ir.Type // by address space
 	sequences [32]sequenceEntry
 	numbers   [256]numberEntry
+	leaves    [128]ir.MD // strings and constants as metadata
 }
 
 type sequenceEntry struct {
@@ -55,4 +56,20 @@ func (p *parser) fromBits(t ir.Type, bits uint64) ir.Value {
 		*e = numberEntry{bits, t, p.m.FromBits(t, bits)}
 	}
 	return e.v
+}
+
+// leaf returns a node that is the constant v or, if v is zero, the string text.
+func (p *parser) leaf(v ir.Value, text string) ir.MD {
+	want, hash := ir.Node{Kind: ir.MDValue, Value: v, Text: text}, uint64(v)
+	if v == 0 {
+		want.Kind = ir.MDString
+	}
+	for i := range min(len(text), 16) {
+		hash = hash*31 + uint64(text[i])
+	}
+	md := &p.leaves[slot(hash, 0, len(p.leaves))]
+	if known := p.m.Node(*md); known.Kind != want.Kind || known.Value != v || known.Text != text {
+		*md = p.newNode(want)
+	}
+	return *md
 }

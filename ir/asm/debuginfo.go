@@ -88,10 +88,10 @@ func (p *parser) debugField(spec *ir.FieldSpec) ir.Field {
 	switch form := spec.Form; {
 	case form == ir.FormString:
 		if text := p.quoted(); text != "" {
-			field.Ref = p.m.NewString(text)
+			field.Ref = p.leaf(0, text)
 		}
 	case form == ir.FormBound && isNumber:
-		field.Ref = p.m.NewValueNode(p.integer(ir.I64, 64))
+		field.Ref = p.leaf(p.integer(ir.I64, 64), "")
 	case form.IsRef():
 		field.Ref = p.metadata()
 	case form == ir.FormUint && !isNumber:

@@ -157,7 +157,7 @@ func isDroppedAttr(keyword string) bool {
 		"dereferenceable_or_null", "disable_sanitizer_instrumentation", "flatten", "fn_ret_thunk_extern", "hot",
 		"hybrid_patchable", "immarg", "inaccessiblemem_or_argmemonly", "inaccessiblememonly", "inalloca", "initializes",
 		"inreg", "jumptable", "minsize", "mustprogress", "naked", "nest", "nobuiltin", "nocallback", "nocf_check",
-		"nocreateundeforpoison", "nodivergencesource", "noext", "nofpclass", "nofree", "nofreeobj", "noimplicitfloat", "noipa",
+		"nocreateundeforpoison", "nodivergencesource", "noext", "nofpclass", "nofree", "noimplicitfloat", "noipa",
 		"nomerge", "nonlazybind", "nonnull", "nooutline", "noprofile", "norecurse", "noredzone", "nosanitize_bounds",
 		"nosanitize_coverage", "nosync", "noundef", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optsize",
 		"preallocated", "presplitcoroutine", "range", "returned", "returns_twice", "safestack", "sanitize_address",

@@ -66,8 +66,10 @@ func (p *parser) commentEnd(start int) int {
 		}
 		return start + n + 4
 	}
-	if n := strings.IndexByte(p.text[start:], '\n'); n >= 0 {
-		return start + n + 1
+	for i, text := start, p.text; i < len(text); i++ {
+		if text[i] == '\n' || text[i] == '\r' {
+			return i
+		}
 	}
 	return len(p.text)
 }

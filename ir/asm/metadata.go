@@ -2,6 +2,7 @@ package asm
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -12,6 +13,25 @@ type nodeRef struct {
 	defined bool
 }
 
+// reserveNodes makes room for the metadata at the end of the file, where most lines define a node and some add a string.
+func (p *parser) reserveNodes() {
+	const shortestLine = len("!100 = !{i8 0}\n")
+	rest := p.text[p.pos:]
+	lines := min(strings.Count(rest, "\n!"), len(rest)/shortestLine)
+	n := lines + lines/4 + 1
+	p.spareNode = p.m.ReserveNodes(n)
+	p.spareEnd = p.spareNode + ir.MD(n)
+}
+
+func (p *parser) newNode(node ir.Node) ir.MD {
+	if p.spareNode == p.spareEnd {
+		return p.m.NewNode(node)
+	}
+	p.spareNode++
+	p.m.SetNode(p.spareNode-1, node)
+	return p.spareNode - 1
+}
+
 // numberedNode takes a mention such as !12.
 func (p *parser) numberedNode() ir.MD {
 	at, n := p.here(), p.name()
@@ -20,7 +40,7 @@ func (p *parser) numberedNode() ir.MD {
 		if p.complete {
 			p.failAt(at, "!%v is not defined", n)
 		}
-		ref.md = p.m.ReserveNodes(1)
+		ref.md = p.newNode(ir.Node{})
 		p.nodes.set(n, ref)
 		p.nodeUses = append(p.nodeUses, definition{n, at})
 	}
@@ -40,6 +60,9 @@ func (p *parser) metadataDefinition() {
 		p.namedMetadata()
 		return
 	}
+	if p.spareEnd == 0 {
+		p.reserveNodes()
+	}
 	at, n := p.here(), p.name()
 	p.expect('=')
 	node := p.nodeBody()
@@ -47,7 +70,7 @@ func (p *parser) metadataDefinition() {
 	case ref.defined:
 		p.failAt(at, "!%v is defined twice", n)
 	case ref.md == 0:
-		p.nodes.set(n, nodeRef{p.m.NewNode(node), true})
+		p.nodes.set(n, nodeRef{p.newNode(node), true})
 	default:
 		p.m.SetNode(ref.md, node)
 		p.nodes.set(n, nodeRef{ref.md, true})
@@ -91,7 +114,7 @@ func (p *parser) node() ir.MD {
 	if p.peek() == '!' && isDigit(p.byteAt(p.pos+1)) {
 		return p.numberedNode()
 	}
-	return p.m.NewNode(p.nodeBody())
+	return p.newNode(p.nodeBody())
 }
 
 func (p *parser) nodeBody() ir.Node {
@@ -121,13 +144,13 @@ func (p *parser) metadata() ir.MD {
 	switch {
 	case p.peek() == '!' && p.byteAt(p.pos+1) == '"':
 		p.pos++
-		return p.m.NewString(p.quoted())
+		return p.leaf(0, p.quoted())
 	case p.peek() == '!' || p.atWord("distinct"):
 		return p.node()
 	case p.acceptWord("null"):
 		return 0
 	}
-	return p.m.NewValueNode(p.constant(p.valueType()))
+	return p.leaf(p.constant(p.valueType()), "")
 }
 
 // metadataOperand pushes an argument of type metadata. A value that is wrapped in metadata stands for itself.

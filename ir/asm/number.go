@@ -68,7 +68,7 @@ func (p *parser) float(t ir.Type) ir.Value {
 		return p.oldHexFloat(t, literal)
 	case unsigned == "inf" || unsigned == "qnan" || unsigned == "nan" || unsigned == "snan":
 		return p.nonFinite(t, literal, unsigned)
-	case unsigned == "" || !isDigit(unsigned[0]) || strings.Contains(literal, "_"):
+	case unsigned == "" || !isDigit(unsigned[0]) || strings.ContainsAny(literal, "_Xo") || !isHex && strings.ContainsAny(literal, "bBOpP"): // Go's spellings
 		p.expectedValue(t)
 	case !isHex && !strings.Contains(literal, "."):
 		p.fail("a constant of type %s needs a decimal point, as in 1.0", p.m.TypeString(t))
@@ -189,10 +189,10 @@ func (p *parser) nonFinite(t ir.Type, literal, kind string) ir.Value {
 
 // roundFloat rounds a literal to a type that strconv lacks. Going through a double would round twice.
 func (p *parser) roundFloat(t ir.Type, literal string) ir.Value {
-	const maxExponentDigits = 5
-	mark := strings.LastIndexAny(literal, "pP")
+	// The exponent is applied exactly, so it may have no more digits than the widest type needs.
+	mark, maxExponentDigits := strings.LastIndexAny(literal, "pP"), 5
 	if !strings.Contains(literal, "0x") {
-		mark = strings.LastIndexAny(literal, "eE")
+		mark, maxExponentDigits = strings.LastIndexAny(literal, "eE"), 4
 	}
 	if mark >= 0 && len(strings.TrimLeft(literal[mark+1:], "+-0")) > maxExponentDigits {
 		p.failFloat(t)

@@ -41,7 +41,7 @@ type file struct {
 
 	bodies     []body
 	paramNames []definition // of all bodies, one after another
-	groupUses  []groupUse
+	groupUses  []*groupUse
 	globalUses []definition // the first mention of each global that came before its definition
 	nodeUses   []definition // likewise of each node
 	complete   bool         // the top level has been read
@@ -72,6 +72,8 @@ type parser struct {
 	args   []ir.Value
 	fields []ir.Type
 	elems  []ir.MD
+
+	spareNode, spareEnd ir.MD // reserved and not used yet
 
 	attachments ir.Attachments
 	attrs       attrScratch

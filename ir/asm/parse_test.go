@@ -39,6 +39,7 @@ func TestCanonicalTextIsUnchanged(t *testing.T) {
 			assert.Equal(t, text, reprint(t, text))
 			edited := "\uFEFF; größe } \"\n" + strings.NewReplacer("\n", " ; é\r\n", "  ", "\t").Replace(text)
 			assert.Equal(t, text, reprint(t, edited), "with a byte-order mark, CRLF, tabs and comments")
+			assert.Equal(t, text, reprint(t, strings.ReplaceAll(text, "\n", ";}\r")), "with CR alone")
 		})
 	}
 }

@@ -33,7 +33,7 @@ func (p *parser) skipBraces(s *skipper) {
 			p.fail("this '{' is never closed")
 		}
 		line := p.text[from:at]
-		line = line[strings.LastIndexByte(line, '\n')+1:]
+		line = line[strings.LastIndexAny(line, "\r\n")+1:]
 		from = at + 1
 		switch c := p.text[at]; {
 		case strings.IndexByte(line, ';') >= 0:
