@@ -113,15 +113,42 @@ func (x *expander) funnel(c call) ir.Value {
 	return x.Or(x.Binary(forth, kept, amount), rest)
 }
 
+// maxBitByBit bounds the expansions that take a step for each bit, which are quadratic once their integers are split.
+const maxBitByBit = 512
+
+func (x *expander) refuseWidth(c call) ir.Value {
+	return x.refuse(c.t, "llvm.%s is limited to %d bits; split the value", c.name, maxBitByBit)
+}
+
+// bit returns bit i of v as an i1.
+func (x *expander) bit(v ir.Value, i int) ir.Value {
+	return x.Cast(ir.OpTrunc, x.shift(ir.OpLShr, v, i), x.Like(x.TypeOf(v), ir.I1))
+}
+
+// moveBits lowers pext, which gathers the bits under a mask at the low end, and pdep, which spreads them out again.
+func (x *expander) moveBits(c call) ir.Value {
+	if x.width(c.t) > maxBitByBit {
+		return x.refuseWidth(c)
+	}
+	v, result, taken := c.args[0], x.Zero(c.t), x.Zero(c.t)
+	for i := range x.width(c.t) {
+		on := x.ZExtOrTrunc(x.bit(c.args[1], i), c.t)
+		from, to := x.Int(c.t, int64(i)), taken
+		if c.name == "pdep" {
+			from, to = to, from
+		}
+		result, taken = x.Or(result, x.Shl(x.And(x.LShr(v, from), on), to)), x.Add(taken, on)
+	}
+	return result
+}
+
 func (x *expander) carrylessProduct(c call) ir.Value {
-	const widest = 512 // the expansion is quadratic once its integers are split
-	if x.width(c.t) > widest {
-		return x.refuse(c.t, "llvm.clmul is limited to %d bits; split the value", widest)
+	if x.width(c.t) > maxBitByBit {
+		return x.refuseWidth(c)
 	}
 	product := x.Zero(c.t)
 	for i := range x.width(c.t) {
-		bit := x.Cast(ir.OpTrunc, x.shift(ir.OpLShr, c.args[1], i), x.Like(c.t, ir.I1))
-		product = x.Xor(product, x.Select(bit, x.shift(ir.OpShl, c.args[0], i), x.Zero(c.t)))
+		product = x.Xor(product, x.Select(x.bit(c.args[1], i), x.shift(ir.OpShl, c.args[0], i), x.Zero(c.t)))
 	}
 	return product
 }

@@ -2,6 +2,7 @@ package expand
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -128,17 +129,15 @@ func (x *expander) powi(c call) ir.Value {
 		return x.call(c.name, square, x.SExtOrTrunc(n, ir.I32))
 	}
 	size := x.call("abs", n, x.Bool(false))
-	if x.ConstKind(n) == ir.ConstInt {
-		if known, ok := x.Sint(n); ok && known > math.MinInt64 {
-			steps = x.BigBits(x.Int(ir.I64, max(known, -known))).BitLen()
-		}
+	if known, ok := x.Sint(n); ok {
+		steps = bits.Len64(uint64(max(known, -known)))
 	}
 	product := one
 	for i := range steps {
 		if i > 0 {
 			square = x.FMul(square, square)
 		}
-		product = x.Select(x.Cast(ir.OpTrunc, x.shift(ir.OpLShr, size, i), ir.I1), x.FMul(product, square), product)
+		product = x.Select(x.bit(size, i), x.FMul(product, square), product)
 	}
 	return x.Select(x.isNegative(n), x.FDiv(one, product), product)
 }

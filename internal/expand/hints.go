@@ -2,7 +2,7 @@ package expand
 
 import "github.com/llc-spirv/llcspirv/ir"
 
-// drop lowers what has no meaning on a device. A result only leads to another such call.
+// drop lowers what has no meaning on a device. A result is zero, which means "no" or leads to another such call.
 func (x *expander) drop(c call) ir.Value {
 	if c.t == ir.Void {
 		return 0

@@ -33,6 +33,11 @@ func (x *expander) maskedStore(c call) ir.Value {
 	return 0
 }
 
+// maskedDivision divides the lanes that are off by one, since dividing by what they hold may be undefined.
+func (x *expander) maskedDivision(c call) ir.Value {
+	return x.Binary(opcodeNamed(strings.TrimPrefix(c.name, "masked.")), c.args[0], x.Select(c.args[2], c.args[1], x.Int(c.t, 1)))
+}
+
 // lanePlaces returns a function that, called for each lane of t in order, says where a masked access has it.
 // The pointer is the argument of the given index, and the mask the next. It returns nil after a refusal.
 func (x *expander) lanePlaces(c call, pointer int, t ir.Type) func(i int, on ir.Value) place {

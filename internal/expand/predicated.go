@@ -23,11 +23,8 @@ func (x *expander) predicated(c call) ir.Value {
 	mask, count := c.args[n-2], c.args[n-1]
 	plain := call{name, c.t, c.args[: n-2 : n-2], c.flags, c.attrs}
 	switch name {
-	case "sdiv", "udiv", "srem", "urem":
-		if !x.hasSignature(c, "IIbn>I") {
-			return x.malformed(c)
-		}
-		plain.args = []ir.Value{c.args[0], x.Select(x.enabled(mask, count), c.args[1], x.Int(c.t, 1))}
+	case "sdiv", "udiv", "srem", "urem", "store", "scatter":
+		plain.name, plain.args = "masked."+name, append(plain.args, x.enabled(mask, count))
 	case "roundtozero":
 		plain.name = "trunc"
 	case "load", "gather":
@@ -35,8 +32,6 @@ func (x *expander) predicated(c call) ir.Value {
 			return x.malformed(c)
 		}
 		plain.name, plain.args = "masked."+name, append(plain.args, x.enabled(mask, count), x.Poison(c.t))
-	case "store", "scatter":
-		plain.name, plain.args = "masked."+name, append(plain.args, x.enabled(mask, count))
 	}
 	if operation, ok := strings.CutPrefix(name, "reduce."); ok {
 		if findRule(x.rules, "vector."+name) == nil || n != 4 || x.TypeOf(c.args[0]) != c.t ||
