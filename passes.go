@@ -3,6 +3,7 @@ package llcspirv
 import (
 	"github.com/llc-spirv/llcspirv/internal/expand"
 	"github.com/llc-spirv/llcspirv/internal/opt"
+	"github.com/llc-spirv/llcspirv/internal/structure"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -29,6 +30,15 @@ var passes = [...]pass{
 	{"intrinsics", always, expand.Intrinsics}, // each intrinsic that is left has an instruction
 	{"atomics", always, expand.Atomics},       // so has each atomic operation
 	{"flow", always, expand.Flow},             // allocas are in the entry block, and no select takes a handle
+	{"structure", always, structureFlow},      // each Vulkan loop and selection, and each OpenCL loop with a hint, has a merge block
 }
 
 func optimize(m *ir.Module, _ *target.Target) error { return opt.Optimize(m) }
+
+// structureFlow must be the last pass, since it describes the blocks as they are.
+func structureFlow(m *ir.Module, t *target.Target) error {
+	if t.Vulkan {
+		return structure.Functions(m)
+	}
+	return structure.HintedLoops(m)
+}

@@ -49,6 +49,9 @@ func (f *Function) SetLoc(v Value, loc Loc) {
 	}
 }
 
+// HasAttachments reports whether any instruction has been given metadata.
+func (f *Function) HasAttachments() bool { return f.attachments != nil }
+
 // Attachments returns the metadata of the instruction v, other than its [Function.Loc].
 func (f *Function) Attachments(v Value) Attachments {
 	if f.insts[v].Flags&annotated == 0 {

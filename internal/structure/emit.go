@@ -13,15 +13,28 @@ type emitter struct {
 	*builder
 	*plan
 
-	todo     []ir.Block // the blocks that follow in the open constructs, the next one last
-	waiting  []int      // by block: the edges that have yet to arrive
-	loop     *openLoop
-	depth    int
-	selector ir.Value // the variable that holds the label of a stored flow's target
+	todo         []ir.Block // the blocks that follow in the open constructs, the next one last
+	waiting      []int      // by block: the edges that have yet to arrive
+	putOff       []bool     // by block
+	loop         *openLoop
+	depth, limit int      // of the open constructs; see [depthLimit]
+	selector     ir.Value // the variable that holds the label of a stored flow's target
 
-	bypassed map[ir.Block]ir.Block // empty blocks, and where their branch goes instead
-	direct   map[ir.Block]ir.Block // by header: the last block that it reaches in that way
-	err      error
+	shortcuts []shortcut // by new block
+	err       error
+}
+
+// A shortcut records the empty blocks that are left out.
+type shortcut struct {
+	instead ir.Block // where the branch to this block goes, if it is left out
+	direct  ir.Block // the last block that this block's branch reaches by leaving one out
+}
+
+func (e *emitter) shortcut(b ir.Block) *shortcut {
+	if missing := e.f.NumBlocks() - len(e.shortcuts); missing > 0 {
+		e.shortcuts = append(e.shortcuts, make([]shortcut, missing)...)
+	}
+	return &e.shortcuts[b]
 }
 
 type openLoop struct {
@@ -30,7 +43,7 @@ type openLoop struct {
 }
 
 func newEmitter(b *builder, p *plan) *emitter {
-	e := &emitter{builder: b, plan: p, waiting: make([]int, len(p.nodes)), bypassed: map[ir.Block]ir.Block{}, direct: map[ir.Block]ir.Block{}}
+	e := &emitter{builder: b, plan: p, waiting: make([]int, len(p.nodes)), putOff: make([]bool, len(p.nodes))}
 	for _, block := range p.order {
 		e.waiting[block] = p.places[block].forward
 	}
@@ -38,19 +51,20 @@ func newEmitter(b *builder, p *plan) *emitter {
 }
 
 func (e *emitter) function() error {
-	f, entry := e.f, e.order[0]
-	f.Blocks = make([]ir.Block, 0, 2*len(e.order))
+	f, n := e.f, len(e.order)
+	f.Blocks = nil
+	f.Reserve(3*n, 6*n, 3*n)
 	e.Start(f.NewBlock())
-	e.sequence(e.statement(entry, flow{block: e.Block(), target: entry}), 0)
+	e.sequence(e.order[0], e.Block())
 	if e.err != nil {
 		return e.err
 	}
-	f.Blocks = slices.DeleteFunc(f.Blocks, func(b ir.Block) bool { return e.bypassed[b] != 0 })
+	f.Blocks = slices.DeleteFunc(f.Blocks, func(b ir.Block) bool { return e.shortcut(b).instead != 0 })
 	for _, b := range f.Blocks {
 		args := f.Args(f.Terminator(b))
 		for i, arg := range args {
-			if arg.IsBlock() && e.bypassed[arg.Block()] != 0 {
-				args[i] = e.bypassed[arg.Block()].Value()
+			if arg.IsBlock() && e.shortcut(arg.Block()).instead != 0 {
+				args[i] = e.shortcut(arg.Block()).instead.Value()
 			}
 		}
 	}
@@ -58,16 +72,23 @@ func (e *emitter) function() error {
 	return nil
 }
 
-// Below naturalDepth constructs nest as in the source. Beyond it the greater part of a subtree comes after
-// its construct, under guards, unless it is small. So only loops can make the nesting more than logarithmic.
+// Selections nest as in the source, up to naturalDepth in one loop. What would be deeper, unless it is small, is
+// put off until they have all merged, and starts again from there under a guard. So a long chain of early exits stays shallow.
 const (
 	naturalDepth = 48
 	smallSubtree = 16
 )
 
-func (e *emitter) flattens(b ir.Block) bool {
-	at := &e.places[b]
-	return e.depth >= naturalDepth && at.size > smallSubtree && 2*at.size > e.places[at.parent].size
+// depthLimit returns the depth beyond which blocks are put off, for a loop whose body is at the given depth.
+func depthLimit(body int) int {
+	if body > spirv.MaxControlFlowDepth/4 { // the rest is needed for loops, which cannot be put off
+		return body + 1
+	}
+	return body + naturalDepth
+}
+
+func (e *emitter) tooDeep(b ir.Block) bool {
+	return e.depth >= e.limit && e.places[b].size > smallSubtree
 }
 
 // nested runs emit one construct deeper.
@@ -88,41 +109,52 @@ func (e *emitter) schedule(list ir.Block) {
 	}
 }
 
-// sequence emits the blocks that were scheduled since there were base of them.
-func (e *emitter) sequence(in flow, base int) flow {
+// sequence emits the body of the function or of a loop, which starts with b.
+func (e *emitter) sequence(b, at ir.Block) flow {
+	base, outerLimit := len(e.todo), e.limit
+	e.limit = depthLimit(e.depth)
+	in := e.body(b, flow{block: at})
 	for len(e.todo) > base && e.err == nil {
-		b := e.todo[len(e.todo)-1]
-		e.todo = e.todo[:len(e.todo)-1]
-		switch e.waiting[b] {
-		case 0: // a case that was fallen into, or a return that was copied to all its edges
-		case in.edges:
-			in = e.statement(b, in)
-		default:
-			in = e.guarded(b, in)
-		}
+		in = e.step(in)
 	}
+	e.limit = outerLimit
 	return in
 }
 
-// subtree emits b, where all of in leads, and its children.
+// subtree emits b, where all of in leads, and its children, one construct deeper. It stops at a child that is put off.
 func (e *emitter) subtree(b ir.Block, in flow) flow {
 	base := len(e.todo)
-	return e.sequence(e.statement(b, in), base)
+	e.nested(func() {
+		for in = e.statement(b, in); len(e.todo) > base && e.err == nil; in = e.step(in) {
+			next := e.todo[len(e.todo)-1]
+			if e.putOff[next] = e.putOff[next] || e.tooDeep(next); e.putOff[next] {
+				break
+			}
+		}
+	})
+	return in
+}
+
+// step emits the next block that is scheduled.
+func (e *emitter) step(in flow) flow {
+	b := e.todo[len(e.todo)-1]
+	e.todo = e.todo[:len(e.todo)-1]
+	switch e.waiting[b] {
+	case 0: // a case that was fallen into, or a return that was copied to all its edges
+		return in
+	case in.edges:
+		return e.statement(b, in)
+	}
+	return e.guarded(b, in)
 }
 
 // guarded emits b under a test of the selector, since some of in must pass it.
 func (e *emitter) guarded(b ir.Block, in flow) flow {
 	taken, passing := e.test(in, b)
-	merge, flat := e.NewBlock(), e.flattens(b)
+	merge := e.NewBlock()
 	e.f.SetConstruct(in.block, ir.Construct{Merge: merge})
 	e.Start(taken.block)
-	e.nested(func() {
-		if flat {
-			taken = e.statement(b, taken)
-		} else {
-			taken = e.subtree(b, taken)
-		}
-	})
+	taken = e.subtree(b, taken)
 	e.Start(passing.block)
 	return e.join(merge, taken, passing)
 }
@@ -206,15 +238,12 @@ func (e *emitter) loopAt(b ir.Block, in flow) flow {
 	e.Start(first)
 
 	e.schedule(at.exits)
-	outer, loop := e.loop, &openLoop{header: b, again: b}
-	if at.latch != 0 {
-		loop.again = at.latch
+	outer, loop := e.loop, &openLoop{header: b, again: at.latch}
+	if at.latch == 0 {
+		loop.again, e.waiting[b] = b, at.back
 	}
-	e.loop, e.waiting[b] = loop, at.back
-	e.nested(func() {
-		base := len(e.todo)
-		e.endIteration(e.sequence(e.body(b, flow{block: first}), base))
-	})
+	e.loop = loop
+	e.nested(func() { e.endIteration(e.sequence(b, first)) })
 	if e.err != nil {
 		return flow{}
 	}

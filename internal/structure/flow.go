@@ -134,7 +134,7 @@ func (e *emitter) connect(in flow, block ir.Block) (pred ir.Block, ways int) {
 		return in.block, 1
 	}
 	e.beforeTerminator(in.branch, func() { f.SetInsts(in.branch, append(f.Insts(in.branch), f.Insts(in.block)...)) })
-	e.bypassed[in.block], e.direct[in.branch] = block, block
+	e.shortcut(in.block).instead, e.shortcut(in.branch).direct = block, block
 	// A conditional break or continue needs no selection, unless that is to carry a hint.
 	if c, branch := f.Construct(in.branch), f.Terminator(in.branch); c.Hint == ir.NoHint && f.Op(branch) == ir.OpCondBr &&
 		slices.Contains(f.Args(branch), c.Merge.Value()) {
@@ -146,7 +146,7 @@ func (e *emitter) connect(in flow, block ir.Block) (pred ir.Block, ways int) {
 // canBypass reports whether the branch that leads to a flow may name block in its place.
 func (e *emitter) canBypass(in flow, block ir.Block) bool {
 	f := e.f
-	if in.branch == 0 || len(f.Insts(in.block)) > 0 || e.direct[in.branch] == block { // a phi could not tell two such edges apart
+	if in.branch == 0 || len(f.Insts(in.block)) > 0 || e.shortcut(in.branch).direct == block { // a phi could not tell two such edges apart
 		return false
 	}
 	merge := f.Construct(in.branch).Merge

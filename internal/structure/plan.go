@@ -49,21 +49,28 @@ type region struct {
 	loops      bool // it has a header or a latch
 }
 
-func newPlan(g *graph) *plan {
+// newLoopNest returns the start of a plan: which loop each block is in.
+func newLoopNest(g *graph) *plan {
 	p := &plan{graph: g, places: make([]place, len(g.nodes))}
 	for _, b := range g.order {
-		at := &p.places[b]
 		for e := range g.into(b) {
 			if g.isBack(e) {
-				at.back++
+				p.places[b].back++
 			} else {
-				at.forward++
+				p.places[b].forward++
 			}
 		}
-		insts := g.f.Insts(b)
-		at.region = region{len(insts), slices.ContainsFunc(insts, func(v ir.Value) bool { return isConvergent(g.f, v) }), at.back > 0}
 	}
 	p.findLoops()
+	return p
+}
+
+func newPlan(g *graph) *plan {
+	p := newLoopNest(g)
+	for _, b := range g.order {
+		at, insts := &p.places[b], g.f.Insts(b)
+		at.region = region{len(insts), slices.ContainsFunc(insts, func(v ir.Value) bool { return isConvergent(g.f, v) }), at.back > 0}
+	}
 	for _, b := range g.order {
 		p.chooseLatch(b)
 	}
@@ -154,16 +161,21 @@ func (u unionFind) find(b ir.Block) ir.Block {
 	return root
 }
 
+// onlyBackEdge returns the source of the back edge to header, or zero unless there is just one.
+func (p *plan) onlyBackEdge(header ir.Block) ir.Block {
+	for e := range p.into(header) {
+		if p.places[header].back == 1 && p.isBack(e) {
+			return e.from
+		}
+	}
+	return 0
+}
+
 // chooseLatch makes the source of a header's only back edge its continue target, if several paths meet there.
 func (p *plan) chooseLatch(header ir.Block) {
-	if p.places[header].back != 1 {
+	b := p.onlyBackEdge(header)
+	if b == 0 {
 		return
-	}
-	var b ir.Block
-	for e := range p.into(header) {
-		if p.isBack(e) {
-			b = e.from
-		}
 	}
 	// Drivers do not all reconverge at a continue target, so a convergent call stays in the body.
 	at := &p.places[b]

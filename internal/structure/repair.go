@@ -14,7 +14,6 @@ type repairer struct {
 	home   []ir.Block            // by value; zero for a parameter or a new variable
 	spills map[ir.Value]ir.Value // the variable of each value that has one
 	copies map[ir.Value]localCopy
-	err    error
 }
 
 // A localCopy stands for a value in the rest of one block.
@@ -23,7 +22,7 @@ type localCopy struct {
 	value ir.Value
 }
 
-func repair(b *builder) error {
+func repair(b *builder) {
 	f := b.Func
 	r := &repairer{builder: b, dom: f.Dominators(f.Predecessors()), home: make([]ir.Block, f.NumValues()),
 		spills: map[ir.Value]ir.Value{}, copies: map[ir.Value]localCopy{}}
@@ -41,7 +40,6 @@ func repair(b *builder) error {
 	if len(r.spills) > 0 {
 		r.storeSpills()
 	}
-	return r.err
 }
 
 func (r *repairer) reaches(v ir.Value, block ir.Block) bool {
@@ -73,6 +71,12 @@ func (r *repairer) mendIncoming(phi ir.Value) {
 	}
 }
 
+// isOpaque reports whether v is a pointer or a handle, which Vulkan lets into no phi and no variable.
+func isOpaque(f *ir.Function, v ir.Value) bool {
+	kind := f.Module.Kind(f.TypeOf(v))
+	return kind == ir.PointerKind || kind == ir.TargetKind
+}
+
 // here returns v, or a copy of it, if the current block can use that. Otherwise it returns zero.
 func (r *repairer) here(v ir.Value) ir.Value {
 	if r.reaches(v, r.Block()) {
@@ -84,8 +88,8 @@ func (r *repairer) here(v ir.Value) ir.Value {
 	return 0
 }
 
-// fetch makes v available in the current block. It loads a plain value from a variable. No
-// variable can hold a pointer or a handle, so it computes those again, their operands first.
+// fetch makes v available in the current block. It loads a plain value from a variable,
+// and computes an opaque one again, its operands first.
 func (r *repairer) fetch(wanted ir.Value) ir.Value {
 	if v := r.here(wanted); v != 0 {
 		return v
@@ -93,15 +97,10 @@ func (r *repairer) fetch(wanted ir.Value) ir.Value {
 	f := r.Func
 	for stack := []ir.Value{wanted}; len(stack) > 0; {
 		v := stack[len(stack)-1]
-		kind := r.Kind(f.TypeOf(v))
-		if kind != ir.PointerKind && kind != ir.TargetKind {
+		if !isOpaque(f, v) {
 			r.copies[v] = localCopy{r.Block(), r.Load(f.TypeOf(v), r.variableIn(r.spills, v))}
 			stack = stack[:len(stack)-1]
 			continue
-		}
-		if f.Op(v) == ir.OpPhi {
-			r.err = f.Errorf(v, "Vulkan cannot choose between pointers or handles in this control flow; choose between indices instead")
-			return wanted
 		}
 		args := slices.Clone(f.Args(v))
 		for i, arg := range args {

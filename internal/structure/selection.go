@@ -39,12 +39,11 @@ func (e *emitter) conditional(out []edge) flow {
 
 // branch starts the block of one edge of a selection, emits the arm if there is one, and returns what comes out.
 func (e *emitter) branch(in flow) flow {
-	if !e.isArm(in.target) || e.flattens(in.target) {
+	if !e.isArm(in.target) || e.tooDeep(in.target) {
 		return e.postpone(in)
 	}
 	e.Start(in.block)
-	e.nested(func() { in = e.subtree(in.target, in) })
-	return in
+	return e.subtree(in.target, in)
 }
 
 // postpone starts the block of an edge whose target comes after the selection.
@@ -112,12 +111,10 @@ func (e *emitter) multiway(b ir.Block, out []edge) flow {
 func (e *emitter) fallsThrough(end flow, b ir.Block) bool {
 	at := &e.places[end.target]
 	return e.err == nil && at.parent == b && at.role == follower && e.waiting[end.target] == end.edges+1 &&
-		!at.region.convergent && !e.flattens(end.target) && !e.isBareReturn(end.target)
+		!at.region.convergent && !e.tooDeep(end.target) && !e.isBareReturn(end.target)
 }
 
 func (e *emitter) fallThrough(end, start flow) flow {
 	start.pinned = true
-	in := e.join(e.NewBlock(), end, start)
-	e.nested(func() { in = e.subtree(start.target, in) })
-	return in
+	return e.subtree(start.target, e.join(e.NewBlock(), end, start))
 }

@@ -42,6 +42,13 @@ func function(f *ir.Function, hasTokens bool) error {
 		dropTokens(f)
 		return nil
 	}
+	for _, block := range f.Blocks {
+		for _, phi := range f.Phis(block) {
+			if isOpaque(f, phi) {
+				return f.Errorf(phi, "Vulkan cannot choose between pointers or handles here; choose between indices instead")
+			}
+		}
+	}
 	if hasTokens {
 		splitBetweenTokens(f)
 	}
@@ -57,9 +64,7 @@ func function(f *ir.Function, hasTokens bool) error {
 	}
 	dropTokens(f)
 	if e.selector != 0 { // without one, the paths through the function are what they were
-		if err := repair(b); err != nil {
-			return err
-		}
+		repair(b)
 	}
 	b.declareVariables()
 	return nil
