@@ -135,21 +135,6 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestLongChainOfMetadata(t *testing.T) {
-	const n = 100_000
-	var text strings.Builder
-	text.WriteString("!chain = !{!0}\n")
-	for i := range n {
-		fmt.Fprintf(&text, "!%d = distinct !{!%d}\n", i, (i+1)%n)
-	}
-	m := parse(t, assemble(t, text.String()), bitcode.Options{})
-	first, length := m.Named("chain")[0], 1
-	for md := m.Node(first).Elems[0]; md != first; md = m.Node(md).Elems[0] {
-		length++
-	}
-	assert.Equal(t, n, length)
-}
-
 // manyFunctions returns a module that is large enough to be read in parallel, whose functions share metadata.
 func manyFunctions(n int) string {
 	var text strings.Builder

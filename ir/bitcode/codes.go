@@ -113,6 +113,8 @@ const (
 	constGEP                = 32
 	constPtrAuth            = 33
 	constPtrAuth2           = 34
+	constByte               = 35
+	constWideByte           = 36
 )
 
 const (

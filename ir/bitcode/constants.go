@@ -55,10 +55,10 @@ func (d *decoder) simpleConstant(t ir.Type) ir.Value {
 		return m.Undef(t)
 	case constPoison:
 		return m.Poison(t)
-	case constInteger:
+	case constInteger, constByte:
 		d.checkNumber(t, ir.IntKind)
 		return m.Int(t, signed(d.next()))
-	case constWideInteger:
+	case constWideInteger, constWideByte:
 		d.checkNumber(t, ir.IntKind)
 		for i, word := range d.ops {
 			d.ops[i] = uint64(signed(word))

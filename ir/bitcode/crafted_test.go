@@ -124,3 +124,21 @@ func TestNumbersOfEveryLength(t *testing.T) {
 		assert.Equal(t, uint64(1)<<bit, m.Const(ir.ConstAt(1+bit)).Bits)
 	}
 }
+
+func TestLongChains(t *testing.T) {
+	const n = 100_000
+	var nodes, constants []entry
+	for i := range uint64(n) {
+		nodes, constants = append(nodes, rec(mdDistinctTuple, 1+(i+1)%n)), append(constants, rec(constBinary, 0, i+1, n))
+	}
+	m, err := parseCrafted(blk(metadataBlock, append(nodes, rec(mdName, 'c'), rec(mdNamed, 0))...))
+	require.NoError(t, err)
+	first, length := m.Named("c")[0], 1
+	for md := m.Node(first).Elems[0]; md != first; md = m.Node(md).Elems[0] {
+		length++
+	}
+	assert.Equal(t, n, length)
+
+	_, err = parseCrafted(blk(constantsBlock, append(constants, rec(constInteger, 2))...))
+	assert.ErrorContains(t, err, "limit of 256 levels")
+}

@@ -241,13 +241,9 @@ func (r *recovery) retypeConstants(f *ir.Function, operands []ir.Value, s slot) 
 	}
 }
 
-// isNoHandle reports whether v is null, or OpenCL C's CLK_NULL_EVENT or CLK_NULL_RESERVE_ID, which have all bits set.
+// isNoHandle reports whether the constant v stands for the lack of a handle.
 func isNoHandle(m *ir.Module, v ir.Value) bool {
-	if m.ConstKind(v) == ir.ConstExpr && m.Expr(v).Op == ir.OpIntToPtr {
-		bits, _ := m.Sint(m.Expr(v).Args[0])
-		return bits == -1
-	}
-	return m.IsZero(v)
+	return m.IsZero(v) || m.ConstKind(v) == ir.ConstExpr && isAllOnes(m, m.Expr(v))
 }
 
 // tidyHandles removes what handles had only because they were pointers: attributes, and casts that now change nothing.
@@ -268,11 +264,6 @@ func tidyHandles(m *ir.Module) {
 		strip(&f.Attrs, f.Content)
 		f.DeleteFunc(func(v ir.Value) bool {
 			inst, args := f.Inst(v), f.Args(v)
-			for i, arg := range args {
-				if arg.IsConst() && m.Kind(f.TypeOf(arg)) == ir.TargetKind && isNoHandle(m, arg) {
-					args[i] = m.Zero(f.TypeOf(arg))
-				}
-			}
 			if inst.Op == ir.OpCall {
 				strip(&inst.Attrs, inst.Elem)
 			}

@@ -13,7 +13,7 @@ import (
 
 // Module upgrades what only the whole module shows. It needs every operand and
 // block to exist, but takes a module that is not verified. A modern module costs
-// one look at each function's name.
+// one look at each function's name and each type.
 //
 // Where a call wraps a value in metadata, as in `metadata ptr %x`, the reader
 // gives the value itself as the operand.
@@ -27,12 +27,24 @@ func Module(m *ir.Module) {
 	}
 }
 
-// Expr returns the constant expression e of type t. A bitcast between pointers that were typed is its operand.
+// Expr returns the constant expression e of type t, unless it is a cast that only typed pointers could have or need.
 func Expr(m *ir.Module, t ir.Type, e ir.Expr) ir.Value {
-	if e.Op == ir.OpBitCast && m.Const(e.Args[0]).Type == t {
+	switch info := m.Info(t); {
+	case e.Op == ir.OpBitCast && m.Const(e.Args[0]).Type == t:
 		return e.Args[0]
+	case info.Kind == ir.TargetKind && (info.Name == "spirv.DeviceEvent" || info.Name == "spirv.ReserveId") && isAllOnes(m, &e):
+		return m.Zero(t)
 	}
 	return m.NewExpr(t, e)
+}
+
+// isAllOnes reports whether e is how clang writes CLK_NULL_EVENT and CLK_NULL_RESERVE_ID.
+func isAllOnes(m *ir.Module, e *ir.Expr) bool {
+	if e.Op != ir.OpIntToPtr && e.Op != ir.OpBitCast {
+		return false
+	}
+	bits, _ := m.Sint(e.Args[0])
+	return bits == -1
 }
 
 // Memory returns the attribute that stands for memory(...), given whether that allows any read and any write.

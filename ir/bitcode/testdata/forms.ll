@@ -16,6 +16,7 @@ target triple = "spirv64-unknown-unknown"
 @alias = alias i8, ptr addrspace(1) @bytes
 
 declare spir_func i32 @printf(ptr addrspace(2), ...)
+declare void @barrier() #1
 declare token @llvm.experimental.convergence.entry() #1
 declare float @llvm.experimental.constrained.fadd.f32(float, float, metadata, metadata) #3
 
@@ -39,6 +40,7 @@ entry:
 define spir_kernel void @flow(i32 %n, <4 x float> %v) #0 !reqd_work_group_size !1 {
 entry:
   %token = call token @llvm.experimental.convergence.entry()
+  call void @barrier() #1 [ "convergencectrl"(token %token) ]
   br label %defines
 
 uses:
@@ -49,7 +51,7 @@ uses:
   %less = fcmp nnan ult <4 x float> %set, %v
   %least = select nsz <4 x i1> %less, <4 x float> %set, <4 x float> zeroinitializer
   %wide = fpext contract float %lane to double
-  %count = call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @text, double %wide, i32 signext %early) #1 [ "convergencectrl"(token %token) ]
+  %count = call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @text, double %wide, i32 signext %early)
   switch i32 %count, label %done [
     i32 -1, label %defines
     i32 5, label %never
