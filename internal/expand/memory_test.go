@@ -115,7 +115,9 @@ define ` + result + ` @f(ptr addrspace(1) %base, i2 %i, i1 %match, T %v, T %othe
   ` + body + `
   ret ` + result + ` %r
 }`)
-			requireSameEffects(t, text, text, 40)
+			requireSameEffects(t, text, text, 30)
+			private := strings.ReplaceAll(text, " addrspace(1)", "")
+			requireSameEffects(t, private, private, 10)
 		}
 	}
 	for typ, size := range map[string]int{"i8": 1, "i16": 2, "i32": 4, "i64": 8, "half": 2, "float": 4, "double": 8, "<2 x half>": 4, "ptr": 8} {

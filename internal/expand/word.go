@@ -43,16 +43,26 @@ func (x *expander) lowAddress(pointer ir.Value) ir.Value {
 		})
 		sum = x.Add(sum, x.Int(ir.I32, constant))
 	}
-	if callee := f.Callee(pointer); callee != nil && callee.Intrinsic == "spv.resource.getpointer" &&
-		signature("Tn>p").accepts(x.Module, callee.Signature().Elem, callee.Signature().Fields) {
-		if buffer := x.Info(x.TypeOf(f.Arg(pointer, 1))); len(buffer.Fields) == 1 && x.Kind(buffer.Fields[0]) == ir.ArrayKind {
-			return x.Add(sum, x.Mul(x.SExtOrTrunc(f.Arg(pointer, 2), ir.I32), x.FromBits(ir.I32, x.MemberOffset(buffer.Fields[0], 1))))
-		}
+	if stride := x.bufferStride(pointer); stride != 0 {
+		return x.Add(sum, x.Mul(x.SExtOrTrunc(f.Arg(pointer, 2), ir.I32), x.FromBits(ir.I32, stride)))
 	}
 	if !pointer.IsConst() {
 		return x.refuse(ir.I32, "Vulkan has no atomics on 8 or 16 bits, and where this one lies in its word is unknown; index the buffer directly or use 32 bits")
 	}
 	return sum
+}
+
+// bufferStride returns the size of an element if pointer indexes a Vulkan buffer of scalars or vectors, and else zero.
+func (x *expander) bufferStride(pointer ir.Value) uint64 {
+	callee := x.Func.Callee(pointer)
+	if callee == nil || callee.Intrinsic != "spv.resource.getpointer" || callee.NumParams() != 2 || x.Kind(callee.Signature().Fields[1]) != ir.IntKind {
+		return 0
+	}
+	content := x.Info(callee.Signature().Fields[0]).Fields
+	if len(content) != 1 || x.Kind(content[0]) != ir.ArrayKind {
+		return 0
+	}
+	return x.BitsOf(x.Info(content[0]).Elem) / 8
 }
 
 func (w word) isWhole() bool { return w.bits == w.t }
