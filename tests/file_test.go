@@ -26,6 +26,7 @@ import (
 //	triple: spirv32        (default: the module's, or else spirv64)
 //	ext: SPV_A SPV_B
 //	clang: -cl-std=CL2.0   (for in.cl)
+//	debug: on              (write debug information)
 //	validator: --target-env vulkan1.3
 //
 // Its parts are:
@@ -81,6 +82,7 @@ func (test fileTest) run(t *testing.T, openDevice func(*testing.T) *opencl.Devic
 		source = compileOpenCL(t, text, test.settings["clang"]...)
 	}
 	opts := llcspirv.Options{Triple: strings.Join(test.settings["triple"], ""), Extensions: test.settings["ext"], VerifyEach: true}
+	opts.DebugInfo = test.settings["debug"] != nil
 	if text, ok := test.parts["in.ll"]; ok && opts.Triple == "" && !strings.Contains(text, "target triple") {
 		opts.Triple = "spirv64-unknown-unknown"
 	}

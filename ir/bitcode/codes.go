@@ -49,6 +49,7 @@ const (
 	moduleIFunc       = 18
 	moduleAsmProperty = 19
 	moduleGUIDs       = 20
+	moduleIntelGUIDs  = 21 // Intel's compilers number them one higher
 )
 
 const (

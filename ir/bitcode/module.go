@@ -120,7 +120,7 @@ func (r *moduleReader) readRecord() {
 		}
 	case moduleIFunc, moduleIFuncOld:
 		panic(noMeaning("an ifunc"))
-	case moduleGCName, moduleComdat, moduleNamesOffset, moduleHash, moduleAsmProperty, moduleGUIDs:
+	case moduleGCName, moduleComdat, moduleNamesOffset, moduleHash, moduleAsmProperty, moduleGUIDs, moduleIntelGUIDs:
 	default:
 		panic(unknown{"module record", r.code})
 	}
