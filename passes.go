@@ -2,7 +2,9 @@ package llcspirv
 
 import (
 	"github.com/llc-spirv/llcspirv/internal/expand"
+	"github.com/llc-spirv/llcspirv/internal/logical"
 	"github.com/llc-spirv/llcspirv/internal/opt"
+	"github.com/llc-spirv/llcspirv/internal/shader"
 	"github.com/llc-spirv/llcspirv/internal/structure"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
@@ -27,9 +29,12 @@ const (
 var passes = [...]pass{
 	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
 	{"optimize", optimizing, optimize},        // the same meaning in less code
+	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
+	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction
 	{"intrinsics", always, expand.Intrinsics}, // each intrinsic that is left has an instruction
 	{"atomics", always, expand.Atomics},       // so has each atomic operation
 	{"flow", always, expand.Flow},             // allocas are in the entry block, and no select takes a handle
+	{"pointers", forVulkan, logical.Legalize}, // each access is a chain from one variable
 	{"structure", always, structureFlow},      // each Vulkan loop and selection, and each OpenCL loop with a hint, has a merge block
 }
 

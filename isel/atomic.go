@@ -23,9 +23,17 @@ var orderings = [...]spirv.MemorySemantics{
 // sharedMemory is all the memory that another work-item can see through a pointer.
 const sharedMemory = spirv.MemorySemanticsWorkgroupMemory | spirv.MemorySemanticsCrossWorkgroupMemory
 
-func (s *selector) scope(scope ir.Scope) spirv.ID { return s.uint(spirv.Word(scopes[scope])) }
+func (s *selector) scope(scope ir.Scope) spirv.ID {
+	if s.target.Vulkan {
+		return s.shaderScope(scope)
+	}
+	return s.uint(spirv.Word(scopes[scope]))
+}
 
 func (s *selector) semantics(order ir.Ordering) spirv.ID {
+	if s.target.Vulkan {
+		return s.shaderSemantics(order)
+	}
 	return s.uint(spirv.Word(semanticsOf(order)))
 }
 
@@ -39,6 +47,9 @@ func semanticsOf(order ir.Ordering) spirv.MemorySemantics {
 
 // atomic selects an atomic instruction of LLVM's on the t at address.
 func (s *selector) atomic(op spirv.Op, access ir.Access, t ir.Type, address ir.Value, values ...spirv.ID) spirv.ID {
+	if s.target.Vulkan {
+		return s.shaderAtomic(op, access, t, address, values)
+	}
 	return s.atomicOp(op, t, address, s.scope(access.Scope), s.semantics(access.Order), values...)
 }
 

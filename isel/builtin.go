@@ -47,7 +47,7 @@ var builtinFamilies = [...]func(name string) []builtin{
 func (s *selector) findBuiltin(f *ir.Function) *boundBuiltin {
 	name := mangle.Name(f.Name)
 	// C's own sqrt or select is no built-in: those are mangled, but for printf and clang's helpers.
-	if name == "" || name == f.Name && name != "printf" && !strings.HasPrefix(name, "__") || s.target.Vulkan {
+	if name == "" || name == f.Name && name != "printf" && !strings.HasPrefix(name, "__") {
 		return nil
 	}
 	for _, table := range [...][]builtin{

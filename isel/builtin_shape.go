@@ -16,6 +16,7 @@ import (
 //	N  any integers or floats          L  any integer or bool              z  size_t
 //	n  i32                             f  float                            v  void
 //	p  any pointer                     g  the same, then made generic      B  a ballot, uint4
+//	A  as T, or of bools               b  bools with its lanes             c  one bool
 //	m  an image                        .  any further arguments
 //
 // The letters of [opaqueLetters] stand for OpenCL's other opaque types.
@@ -41,7 +42,7 @@ func (s *selector) match(h shape, signature *ir.TypeInfo) (generic ir.Type, para
 		return 0, 0, false
 	}
 	generic = signature.Elem
-	if param = strings.IndexAny(letters, "FGT"); param >= 0 {
+	if param = strings.IndexAny(letters, "FGTA"); param >= 0 {
 		generic = signature.Fields[param]
 	}
 	for i, t := range signature.Fields {
@@ -62,6 +63,12 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 		return t == generic && s.isInts(t)
 	case 'T':
 		return t == generic && (s.isFloats(t) || s.isInts(t))
+	case 'A':
+		return t == generic && (s.isFloats(t) || s.isInts(t) || m.Scalar(t) == ir.I1)
+	case 'b':
+		return t == m.Like(generic, ir.I1)
+	case 'c':
+		return t == ir.I1
 	case 'N':
 		return s.isFloats(t) || s.isInts(t)
 	case 't':

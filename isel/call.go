@@ -51,6 +51,8 @@ func (s *selector) call(v ir.Value) spirv.ID {
 	switch {
 	case f == nil:
 		return s.indirectCall(v)
+	case s.target.Vulkan && f.IsDeclaration():
+		return s.shaderCall(v, f, args)
 	case f.Content != s.f.Inst(v).Elem:
 		s.fail("the call has type %s, but @%s has type %s; declare it as it is called",
 			s.m.TypeString(s.f.Inst(v).Elem), f.Name, s.m.TypeString(f.Content))

@@ -11,6 +11,10 @@ func (s *selector) isEntryPoint(f *ir.Function) bool {
 
 // entryPoints comes after all functions, when the version and the call graph are known.
 func (s *selector) entryPoints() {
+	if s.target.Vulkan {
+		s.shaderEntryPoints()
+		return
+	}
 	var kernels []*ir.Function
 	var bodies []spirv.ID
 	for _, f := range s.m.Functions {

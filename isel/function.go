@@ -151,6 +151,11 @@ func (s *selector) label(b ir.Block) spirv.ID { return s.blocks[b].label }
 // instruction selects v and returns the id of its result, or zero.
 func (s *selector) instruction(v ir.Value) spirv.ID {
 	inst, args := s.f.Inst(v), s.f.Args(v)
+	if s.target.Vulkan {
+		if id := s.shaderInstruction(v, inst, args); id != 0 {
+			return id
+		}
+	}
 	switch inst.Op {
 	case ir.OpLoad:
 		return s.load(v, inst, args[0])

@@ -39,6 +39,7 @@ type selector struct {
 	builtIns []builtInVariable
 	uses     useGraph
 	lines    lineTable
+	shader   shaderState
 	debug    *describer // nil unless debug information is written
 
 	body              // of the function being selected
@@ -91,6 +92,10 @@ func (s *selector) presize() {
 }
 
 func (s *selector) header() {
+	if s.target.Vulkan {
+		s.shaderHeader()
+		return
+	}
 	addressing := spirv.AddressingModelPhysical64
 	if s.target.PointerBits == 32 {
 		addressing = spirv.AddressingModelPhysical32

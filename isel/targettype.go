@@ -9,6 +9,11 @@ import (
 
 // targetType declares target("spirv.X", ...) as OpTypeX. The grammar says what the parameters are.
 func (s *selector) targetType(t ir.Type) spirv.ID {
+	if s.target.Vulkan {
+		if id := s.shaderType(t); id != 0 {
+			return id
+		}
+	}
 	info := s.m.Info(t)
 	name, _ := strings.CutPrefix(info.Name, "spirv.")
 	switch name {
@@ -65,6 +70,8 @@ type image struct {
 	dim                          spirv.Dim
 	depth, arrayed, multisampled bool
 	access                       spirv.AccessQualifier
+	storage                      bool // it is read and written without a sampler
+	format                       spirv.ImageFormat
 }
 
 // imageOf describes t if it is a well-formed image type.
@@ -74,7 +81,7 @@ func (s *selector) imageOf(t ir.Type) (im image, ok bool) {
 		return image{}, false
 	}
 	n := info.Ints
-	im = image{dim: spirv.Dim(n[0]), depth: n[1] == 1, arrayed: n[2] == 1, multisampled: n[3] == 1}
+	im = image{dim: spirv.Dim(n[0]), depth: n[1] == 1, arrayed: n[2] == 1, multisampled: n[3] == 1, storage: n[4] == 2, format: spirv.ImageFormat(n[5])}
 	if len(n) > 6 {
 		im.access = spirv.AccessQualifier(n[6])
 	}

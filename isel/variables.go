@@ -72,6 +72,9 @@ func (s *selector) address(g *ir.Global) spirv.ID {
 }
 
 func (s *selector) variable(g *ir.Global) spirv.ID {
+	if s.target.Vulkan {
+		return s.declareShaderVariable(g)
+	}
 	space := s.m.Space(g)
 	if space == target.Function || space == target.Generic || space == target.Code {
 		s.fail("the variable @%s cannot be in address space %d; put it in addrspace(1), or in addrspace(2) if it is constant", g.Name, space)
@@ -93,7 +96,7 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	s.user = user
 	s.globalVariable(id, s.constantType(g.Value), s.storageClass(space), initializer...)
 	s.name(id, g.Name)
-	if g.Constant && !s.target.Vulkan {
+	if g.Constant {
 		s.decorate(id, spirv.DecorationConstant)
 	}
 	s.alignVariable(id, g.Align, g.Content)

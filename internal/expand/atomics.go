@@ -77,6 +77,9 @@ func (x *expander) atomicOf(v ir.Value) atomicOp {
 }
 
 func (x *expander) isPrivate(pointer ir.Value) bool {
+	if x.target.Vulkan && x.Func.Op(pointer) != ir.OpAlloca { // clang casts pointers into buffers to address space 0
+		return x.spaceOf(pointer) == target.Private
+	}
 	return x.spaceOf(pointer) == target.Function || x.spaceOf(pointer) == target.Private
 }
 
@@ -159,6 +162,11 @@ func (x *expander) unsynchronized(a atomicOp) ir.Value {
 func (x *expander) sameBits(a, b ir.Value) ir.Value {
 	t := x.IntType(int(x.BitsOf(x.TypeOf(a))))
 	return x.ICmp(ir.IntEQ, x.reinterpret(a, t), x.reinterpret(b, t))
+}
+
+// Update builds what an atomicrmw stores, from instructions and native intrinsics.
+func Update(b *ir.Builder, t *target.Target, op ir.RMWOp, old, v ir.Value) ir.Value {
+	return (&expander{Builder: b, target: t, rules: rules[:]}).update(op, old, v)
 }
 
 // update returns what an atomicrmw stores.

@@ -78,8 +78,11 @@ func (s *substitution) apply(v ir.Value) ir.Value {
 	return replacement
 }
 
-// isSayable reports whether the expression v is one OpSpecConstantOp on legal scalars, which only kernels have.
+// isSayable reports whether v is no expression, or is one OpSpecConstantOp on legal scalars, which only kernels have.
 func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
+	if c := m.Const(v); c.Kind != ir.ConstExpr { // a logical pointer cannot be a member
+		return !t.Vulkan || c.Kind != ir.ConstAggregate || !c.HoldsGlobal
+	}
 	e := m.Expr(v)
 	switch e.Op {
 	case ir.OpGetElementPtr, ir.OpAddrSpaceCast, ir.OpBitCast, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpTrunc, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpXor:
@@ -91,6 +94,17 @@ func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
 		return !integers.has(t) && m.Kind(t) != ir.PointerKind
 	}
 	return !t.Vulkan && !isOdd(v) && !slices.ContainsFunc(e.Args, isOdd)
+}
+
+// Constants computes by instructions the constant operands of f that the target cannot say. [Prepare] does so too, for a whole module.
+func Constants(f *ir.Function, t *target.Target) {
+	unsayable := func(c ir.Value) bool { return c.IsConst() && !isSayable(f.Module, t, c) }
+	for v := range f.All() {
+		if slices.ContainsFunc(f.Args(v), unsayable) {
+			(&expander{Builder: ir.NewBuilder(f), target: t}).materialize(constantsHolding(f.Module, unsayable))
+			return
+		}
+	}
 }
 
 // materialize computes the marked constants by instructions. They go at the

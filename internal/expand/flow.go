@@ -14,9 +14,9 @@ import (
 const maxBoundedAlloca = 1 << 16
 
 // Flow moves allocas to the entry block and gives them constant counts, as SPIR-V's
-// variables have. It also replaces selects of handles, and keeps undefined values from reaching a freeze.
+// variables have. It also replaces OpenCL's selects of handles, and keeps undefined values from reaching a freeze.
 func Flow(m *ir.Module, t *target.Target) error {
-	handles, dynamic := hasHandles(m), make([]bool, m.NumGlobals())
+	handles, dynamic := !t.Vulkan && hasHandles(m), make([]bool, m.NumGlobals())
 	err := expandFunctions(m, t, func(x *expander) {
 		if handles {
 			x.branchOnHandles()

@@ -24,7 +24,7 @@ func Prepare(m *ir.Module, t *target.Target) error {
 			f.Content = m.FuncType(signature.Elem, signature.Fields...)
 		}
 	}
-	unsayable := constantsHolding(m, func(v ir.Value) bool { return m.ConstKind(v) == ir.ConstExpr && !isSayable(m, t, v) })
+	unsayable := constantsHolding(m, func(v ir.Value) bool { return !isSayable(m, t, v) })
 	return expandFunctions(m, t, func(x *expander) {
 		x.Func.OrderBlocks()
 		if unsayable != nil {

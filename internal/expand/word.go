@@ -20,49 +20,13 @@ func (x *expander) containingWord(a atomicOp, bits int) word {
 	w := word{place: a.place, x: x, t: either(bits > wordBits, ir.I64, ir.I32), value: a.t, bits: x.IntType(bits)}
 	w.others = x.highOnes(w.t, bits)
 	if bits <= 16 && a.access.Align.Bytes() < 4 {
-		offset := x.And(x.lowAddress(a.pointer), x.Int(ir.I32, 3))
+		offset := x.And(x.Cast(ir.OpPtrToInt, a.pointer, ir.I32), x.Int(ir.I32, 3))
 		w.pointer = x.GetElementPtr(ir.I8, a.pointer, x.Sub(x.Zero(ir.I32), offset))
 		w.shift = x.shift(ir.OpShl, offset, 3)
 		w.others = x.Not(x.Shl(x.lowOnes(w.t, bits), w.shift))
 	}
 	w.access.Align = ir.AlignOf(x.SizeOf(w.t))
 	return w
-}
-
-// lowAddress returns an i32 that is equal to the address modulo four.
-func (x *expander) lowAddress(pointer ir.Value) ir.Value {
-	f := x.Func
-	if !x.target.Vulkan {
-		return x.Cast(ir.OpPtrToInt, pointer, ir.I32)
-	}
-	// A logical pointer has no address, but what it points into starts on a word.
-	sum := x.Zero(ir.I32)
-	for ; f.Op(pointer) == ir.OpGetElementPtr || f.Op(pointer) == ir.OpAddrSpaceCast; pointer = f.Arg(pointer, 0) {
-		constant := x.GEPOffset(f.Inst(pointer).Elem, f.Args(pointer)[1:], func(index ir.Value, stride uint64) {
-			sum = x.Add(sum, x.Mul(x.SExtOrTrunc(index, ir.I32), x.FromBits(ir.I32, stride)))
-		})
-		sum = x.Add(sum, x.Int(ir.I32, constant))
-	}
-	if stride := x.bufferStride(pointer); stride != 0 {
-		return x.Add(sum, x.Mul(x.SExtOrTrunc(f.Arg(pointer, 2), ir.I32), x.FromBits(ir.I32, stride)))
-	}
-	if !pointer.IsConst() {
-		return x.refuse(ir.I32, "Vulkan has no atomics on 8 or 16 bits, and where this one lies in its word is unknown; index the buffer directly or use 32 bits")
-	}
-	return sum
-}
-
-// bufferStride returns the size of an element if pointer indexes a Vulkan buffer of scalars or vectors, and else zero.
-func (x *expander) bufferStride(pointer ir.Value) uint64 {
-	callee := x.Func.Callee(pointer)
-	if callee == nil || callee.Intrinsic != "spv.resource.getpointer" || callee.NumParams() != 2 || x.Kind(callee.Signature().Fields[1]) != ir.IntKind {
-		return 0
-	}
-	content := x.Info(callee.Signature().Fields[0]).Fields
-	if len(content) != 1 || x.Kind(content[0]) != ir.ArrayKind {
-		return 0
-	}
-	return x.BitsOf(x.Info(content[0]).Elem) / 8
 }
 
 func (w word) isWhole() bool { return w.bits == w.t }

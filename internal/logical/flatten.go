@@ -1,0 +1,194 @@
+package logical
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/expand"
+	"github.com/llc-spirv/llcspirv/internal/opt"
+	"github.com/llc-spirv/llcspirv/internal/shader"
+	"github.com/llc-spirv/llcspirv/internal/target"
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// Flatten leaves no pointer or handle that passes from one function to another.
+//
+// It deletes what no entry point reaches and inlines the functions that take or return one. A private
+// global that holds one becomes an alloca of each entry point, into which its users are inlined. Allocas
+// are then promoted, which gives unoptimized code the constant bindings that resources need.
+func Flatten(m *ir.Module, t *target.Target) error {
+	if !slices.ContainsFunc(m.Functions, shader.IsEntryPoint) {
+		return m.Errorf(0, `the module has no entry point, and Vulkan cannot link; give a function the attribute "hlsl.shader"="compute", "vertex" or "pixel"`)
+	}
+	for g := range m.Globals() {
+		if g.Init != 0 || g.Func != nil && !g.Func.IsDeclaration() && !shader.IsEntryPoint(g.Func) {
+			g.Linkage = ir.Internal
+		}
+	}
+	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals())}
+	for _, g := range m.Variables {
+		space := m.Space(g)
+		isPrivate := space == target.Function || space == target.Private || g.Constant && space <= target.Constant
+		graph.localized[g.Index] = isPrivate && g.Init != 0 && holdsAddress(m, g.Content)
+	}
+	for _, md := range m.Named("hlsl.cbs") {
+		if g := m.Global(m.Elem(md, 0).Value); g != nil {
+			graph.localized[g.Index] = false
+		}
+	}
+	for _, f := range m.Functions {
+		if shader.IsEntryPoint(f) {
+			if err := graph.walk(f); err != nil {
+				return err
+			}
+		}
+	}
+	if graph.inlines || graph.reached < countDefinitions(m) {
+		if err := opt.Inline(m, func(_, callee *ir.Function) bool { return graph.mustInline(callee) }); err != nil {
+			return err
+		}
+	}
+	for _, f := range m.Functions {
+		if graph.functions[f.Index].needsEntry && shader.IsEntryPoint(f) {
+			localize(f, t, graph.localized)
+		}
+		if f.MayHave(ir.OpAlloca) || graph.inlines && !f.IsDeclaration() {
+			opt.Promote(f)
+		}
+	}
+	return nil
+}
+
+func countDefinitions(m *ir.Module) (n int) {
+	for _, f := range m.Functions {
+		if !f.IsDeclaration() {
+			n++
+		}
+	}
+	return n
+}
+
+type callGraph struct {
+	m         *ir.Module
+	localized []bool      // by the index of a variable
+	functions []callState // by the index of a function
+	reached   int
+	inlines   bool
+}
+
+type callState struct {
+	open, closed bool
+	needsEntry   bool // it, or what it calls, uses something that only an entry point has
+}
+
+func (g *callGraph) mustInline(f *ir.Function) bool {
+	signature := f.Signature()
+	passes := func(t ir.Type) bool { return holdsAddress(g.m, t) }
+	return g.functions[f.Index].needsEntry || shader.IsEntryPoint(f) || passes(signature.Elem) || slices.ContainsFunc(signature.Fields, passes)
+}
+
+// walk visits the functions that entry reaches, depth first, and refuses recursion.
+func (g *callGraph) walk(entry *ir.Function) error {
+	type frame struct {
+		f     *ir.Function
+		calls []ir.Value // those not followed yet
+	}
+	var stack []frame
+	enter := func(f *ir.Function) {
+		if state := &g.functions[f.Index]; !state.open && !state.closed {
+			state.open, g.reached = true, g.reached+1
+			stack = append(stack, frame{f, g.scan(f)})
+		}
+	}
+	for enter(entry); len(stack) > 0; {
+		top := &stack[len(stack)-1]
+		state := &g.functions[top.f.Index]
+		if len(top.calls) == 0 {
+			state.open, state.closed, stack = false, true, stack[:len(stack)-1]
+			continue
+		}
+		switch callee := top.f.Callee(top.calls[0]); {
+		case callee == nil:
+			return top.f.Errorf(top.calls[0], "this call goes through a pointer, and Vulkan has no function pointers; switch among direct calls")
+		case g.functions[callee.Index].open:
+			return top.f.Errorf(top.calls[0], "this call of @%s is recursive, and Vulkan has no recursion; write it as a loop", callee.Name)
+		case g.functions[callee.Index].closed:
+			state.needsEntry = state.needsEntry || g.functions[callee.Index].needsEntry
+			g.inlines, top.calls = g.inlines || g.mustInline(callee), top.calls[1:]
+		default:
+			enter(callee)
+		}
+	}
+	return nil
+}
+
+// scan returns the calls in f of anything but a declaration, and notes whether f itself needs an entry point.
+func (g *callGraph) scan(f *ir.Function) (calls []ir.Value) {
+	needsEntry := false
+	for v := range f.All() {
+		if callee := f.Callee(v); callee != nil && callee.IsDeclaration() {
+			needsEntry = needsEntry || shader.NeedsEntryPoint(callee.Intrinsic)
+		} else if f.Op(v) == ir.OpCall {
+			calls = append(calls, v)
+		}
+		for _, arg := range f.Args(v) {
+			if global := g.m.Global(arg); global != nil && g.localized[global.Index] {
+				needsEntry = true
+			}
+		}
+	}
+	g.functions[f.Index].needsEntry = needsEntry
+	return calls
+}
+
+// localize replaces the marked globals that f uses, directly or through their initializers, by allocas.
+func localize(f *ir.Function, t *target.Target, marked []bool) {
+	m, b := f.Module, ir.NewBuilder(f)
+	var globals []*ir.Global
+	copies := make(map[ir.Value]ir.Value)
+	seen := make(map[ir.Value]bool)
+	var find func(c ir.Value)
+	find = func(c ir.Value) {
+		if !c.IsConst() || !m.Const(c).HoldsGlobal || seen[c] {
+			return
+		}
+		seen[c] = true
+		if g := m.Global(c); g != nil && marked[g.Index] {
+			globals = append(globals, g)
+		}
+		for _, operand := range m.Operands(c) {
+			find(operand)
+		}
+	}
+	for v := range f.All() {
+		for _, arg := range f.Args(v) {
+			find(arg)
+		}
+	}
+	body := f.Insts(f.Entry())
+	f.SetInsts(f.Entry(), nil)
+	b.Resume(f.Entry())
+	for i := 0; i < len(globals); i++ {
+		g := globals[i]
+		if find(g.Init); !m.IsUndefined(g.Init) {
+			b.Store(g.Init, g.Value)
+		}
+	}
+	f.SetInsts(f.Entry(), append(f.Insts(f.Entry()), body...))
+	expand.Constants(f, t)
+
+	body = f.Insts(f.Entry())
+	f.SetInsts(f.Entry(), nil)
+	for _, g := range globals {
+		// It keeps its address space, so that its uses keep their types.
+		copies[g.Value] = b.Emit(ir.Inst{Op: ir.OpAlloca, Type: m.Const(g.Value).Type, Elem: g.Content, Access: ir.Access{Align: g.Align}}, m.Int(ir.I32, 1))
+		f.SetName(copies[g.Value], g.Name)
+	}
+	f.SetInsts(f.Entry(), append(f.Insts(f.Entry()), body...))
+	for v := range f.All() {
+		for i, arg := range f.Args(v) {
+			if arg.IsConst() && copies[arg] != 0 {
+				f.Args(v)[i] = copies[arg]
+			}
+		}
+	}
+}

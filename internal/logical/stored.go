@@ -1,0 +1,143 @@
+package logical
+
+import (
+	"math/bits"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// A pointer or handle that promotion leaves in memory, or that is a member of an aggregate value, is
+// encoded as two words: its root and its element within an array of resources, and its index.
+
+// isAddress reports whether t is a pointer or a handle.
+func (l *legalizer) isAddress(t ir.Type) bool {
+	if t <= ir.I64 {
+		return false
+	}
+	info := l.m.Info(t)
+	return info.Kind == ir.PointerKind || isHandle(info)
+}
+
+// storedAs describes every encoded value of type t in the function. It is null where memory was filled with zeros.
+func (l *legalizer) storedAs(t ir.Type) *pointer {
+	if l.m.Kind(t) == ir.PointerKind {
+		t = l.m.PointerType(0)
+	}
+	if l.stored[t] == nil {
+		l.stored[t] = &pointer{roots: l.roots[:1:1], divergent: true}
+	}
+	return l.stored[t]
+}
+
+// encoded returns t with each pointer and handle in it encoded, and its padding empty.
+func (l *legalizer) encoded(t ir.Type) ir.Type {
+	info := l.m.Info(t)
+	if info.Traits&(ir.HoldsPointer|ir.HoldsTarget) == 0 {
+		return t
+	}
+	result, ok := l.encodings[t]
+	if ok {
+		return result
+	}
+	switch result = t; {
+	case l.isAddress(t):
+		if result = l.m.VectorType(2, ir.I32); info.StoreSize < 8 {
+			l.fail("a pointer in memory needs 64 bits on Vulkan, and the data layout gives it %d", info.Bits)
+		}
+	case isPadding(info):
+		result = l.m.StructType()
+	case info.Kind == ir.ArrayKind:
+		result = l.m.ArrayType(info.Len, l.encoded(info.Elem))
+	case info.Kind == ir.StructKind:
+		fields := make([]ir.Type, len(info.Fields))
+		for i, field := range info.Fields {
+			if fields[i] = l.encoded(field); fields[i] != field {
+				result = 0
+			}
+		}
+		if result == 0 {
+			result = l.m.StructType(fields...)
+		}
+	}
+	l.encodings[t] = result
+	return result
+}
+
+// holdsAddress reports whether t is or holds a pointer or handle.
+func holdsAddress(m *ir.Module, t ir.Type) bool {
+	info := m.Info(t)
+	switch {
+	case info.Traits&ir.HoldsPointer != 0 || isHandle(info):
+		return true
+	case info.Traits&ir.HoldsTarget == 0 || info.Kind == ir.TargetKind:
+		return false
+	case info.Kind == ir.ArrayKind:
+		return holdsAddress(m, info.Elem)
+	}
+	for i, field := range info.Fields {
+		if (i == 0 || field != info.Fields[i-1]) && holdsAddress(m, field) {
+			return true
+		}
+	}
+	return false
+}
+
+// encodedConstant returns the constant c, which holds no address but null, in the type that [legalizer.encoded] gives.
+func (l *legalizer) encodedConstant(c ir.Value) ir.Value {
+	old := l.m.Const(c).Type
+	switch t := l.encoded(old); {
+	case t == old:
+		return c
+	case l.m.ConstKind(c) != ir.ConstAggregate:
+		return l.m.Zero(t)
+	default:
+		var members []ir.Value
+		for _, member := range l.m.Operands(c) {
+			members = append(members, l.encodedConstant(member))
+		}
+		return l.m.Aggregate(t, members...)
+	}
+}
+
+func (l *legalizer) rootBits() ir.Value { return l.i32(int64(bits.Len(uint(len(l.roots))))) }
+
+// encode returns v itself, or its two words if it is a pointer or handle.
+func (l *legalizer) encode(v ir.Value) ir.Value {
+	t := l.f.TypeOf(v)
+	if !l.isAddress(t) {
+		if v.IsConst() {
+			return l.encodedConstant(v)
+		}
+		return v
+	}
+	p, b := l.pointerOf(v), l.b
+	if p.texel != 0 {
+		l.fail("a pointer to a texel is kept in memory, which Vulkan cannot express; keep the handle and the coordinate instead")
+	}
+	parts := l.partsOf(p, l.storedAs(t))
+	if parts.element != 0 {
+		parts.selector = b.Or(parts.selector, b.Shl(parts.element, l.rootBits()))
+	}
+	words := b.InsertElement(l.m.Zero(l.encoded(t)), parts.selector, l.i32(0))
+	if parts.index != 0 {
+		words = b.InsertElement(words, parts.index, l.i32(1))
+	}
+	return words
+}
+
+// decode makes value the result of the load or extractvalue v.
+func (l *legalizer) decode(v, value ir.Value) bool {
+	t, b := l.f.TypeOf(v), l.b
+	if !l.isAddress(t) {
+		return b.Become(value)
+	}
+	p, first := l.pointerOf(v), b.ExtractElement(value, l.i32(0))
+	if p.selector = first; p.hasElement() {
+		p.element = b.LShr(first, l.rootBits())
+		p.selector = b.Xor(first, b.Shl(p.element, l.rootBits()))
+	}
+	if p.stride != 0 {
+		p.index = b.ExtractElement(value, l.i32(1))
+	}
+	return true
+}

@@ -1,0 +1,179 @@
+package logical
+
+import (
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/internal/target"
+	"github.com/llc-spirv/llcspirv/ir"
+)
+
+// maxParts limits the scalars that one load or store of an aggregate is split into.
+const maxParts = 1 << 16
+
+// survey looks at every access of the function, to learn which variables are used and which must become words.
+func (l *legalizer) survey() {
+	f := l.f
+	for v := range f.All() {
+		l.site.at = v
+		switch inst := f.Inst(v); inst.Op {
+		case ir.OpLoad:
+			l.surveyAccess(f.Arg(v, 0), inst.Type, false)
+		case ir.OpStore:
+			if t := f.TypeOf(f.Arg(v, 0)); l.constantBuffers[f.Arg(v, 1)] == 0 {
+				if l.surveyAccess(f.Arg(v, 1), t, true); l.m.Info(t).IsAggregate() {
+					l.storedTypes[v] = t
+				}
+			}
+		case ir.OpAtomicRMW, ir.OpCmpXchg:
+			l.surveyAccess(f.Arg(v, 0), f.TypeOf(f.Arg(v, 1)), true)
+		case ir.OpFence:
+			l.synchronizes = true
+		case ir.OpCall:
+			l.surveyCall(v)
+		}
+	}
+	if f.MayHave(ir.OpPtrToInt, ir.OpPtrToAddr) {
+		l.refuseEscapes()
+	}
+}
+
+func (l *legalizer) surveyCall(v ir.Value) {
+	name := l.intrinsic(v)
+	l.nonUniform = l.nonUniform || name == NonUniform
+	l.synchronizes = l.synchronizes || strings.HasPrefix(name, "spv.all.memory.barrier") || strings.HasPrefix(name, "spv.device.memory.barrier")
+	if l.isAddress(l.f.TypeOf(v)) {
+		return
+	}
+	if name == bindExplicitly || name == bindImplicitly {
+		l.boundRoot(v, name == bindImplicitly)[0].used = true
+		return
+	}
+	for _, arg := range l.f.CallArgs(v) {
+		if l.isAddress(l.f.TypeOf(arg)) {
+			for _, r := range l.pointerOf(arg).objects() {
+				r.used = r.shape != nil || r.isOpaque()
+			}
+		}
+	}
+}
+
+// addressOf returns the address of the current access through p.
+//
+// Where an index counts single bytes, the access's alignment says that it is a multiple of more.
+// Elsewhere the alignment is not believed: clang overstates it for the fields of packed structs.
+func (l *legalizer) addressOf(p *pointer, t ir.Type) address {
+	if p.stride != 1 {
+		return p.address
+	}
+	align := min(l.m.AlignOr(l.f.Inst(l.site.at).Access.Align, t), ir.AlignOf(4))
+	if isAtomic(l.f.Inst(l.site.at)) {
+		align = ir.AlignOf(l.m.Info(t).StoreSize)
+	}
+	a := address{stride: int64(align.Bytes())}
+	if a.stride == 1 {
+		return p.address
+	} else if l.b != nil {
+		a.index = l.b.LShr(l.byteOffset(p.address), l.i32(int64(align-1)))
+	}
+	return a
+}
+
+func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
+	p, inst := l.pointerOf(ptr), l.f.Inst(l.site.at)
+	a, roots := l.addressOf(p, t), p.objects()
+	l.synchronizes = l.synchronizes || inst.Access.Order > ir.Monotonic || inst.Flags&ir.Volatile != 0
+	for _, r := range roots {
+		switch {
+		case writes && r.readOnly && len(roots) == 1:
+			l.fail("%s is read-only, and this writes to it", r.name)
+		case r.space != target.Function && holdsAddress(l.m, t):
+			l.fail("a pointer or handle escapes to %s, where Vulkan's logical pointers cannot be; keep an index there instead", r.name)
+		case r.shape == nil || writes && r.readOnly:
+			continue
+		}
+		r.used = true
+		if isAtomic(inst) && r.hasAtomics() {
+			l.surveyAtomic(r, a, t)
+		} else {
+			l.surveyParts(r, a, t, writes)
+		}
+	}
+}
+
+// surveyParts takes an access apart as [legalizer.load] and [legalizer.store] will.
+func (l *legalizer) surveyParts(r *root, a address, t ir.Type, writes bool) {
+	info := l.m.Info(t)
+	if info.IsAggregate() || info.Kind == ir.VectorKind && l.hasLanesInMemory(t) {
+		if info.Leaves > maxParts {
+			l.fail("an access of %s has too many parts for Vulkan; copy it with llvm.memcpy", l.m.TypeString(t))
+		}
+		for i := range info.NumMembers() {
+			l.surveyParts(r, a.plus(int64(l.m.MemberOffset(t, i))), info.Member(i), writes)
+		}
+		return
+	}
+	size := int64(info.StoreSize)
+	if isPadding(info) {
+		return
+	} else if writes {
+		r.grain = min(r.grain, a.alignment(size))
+	}
+	for done := int64(0); done < size && !r.punned; {
+		p := l.locate(r, a.plus(done), nil)
+		switch {
+		case r.isFixed():
+			if p.lost && a.stride != 0 {
+				l.fail("%s is indexed across its members, which a shader's interface does not allow; copy it to a local variable first", r.name)
+			}
+		case p.lost:
+			r.punned = true
+		case p.shape == nil:
+		case p.size == 1 && size > 1: // bytes are a front end's way to say "no type"
+			r.punned = true
+		case writes && r.isShared() && p.typ != ir.I32 && (!p.atStart() || p.size > size-done):
+			r.punned = true // part of a scalar is written atomically, which takes a word
+		}
+		done += p.room()
+	}
+}
+
+func (l *legalizer) surveyAtomic(r *root, a address, t ir.Type) {
+	t = l.atomicType(t)
+	r.mixed = r.mixed || r.atomic != 0 && r.atomic != t
+	r.atomic = t
+	if size := int64(l.m.SizeOf(t)); size < 4 || a.alignment(size) != size {
+		l.fail("an atomic access must be of 32 or 64 bits on Vulkan, and aligned to them within %s", r.name)
+	}
+	if p := l.locate(r, a, nil); p.lost || p.shape != nil && (!p.atStart() || p.typ != t) {
+		if r.punned = true; r.space == target.Constant {
+			l.fail("an atomic access to %s must be of the type of its texels", r.name)
+		}
+	}
+}
+
+// refuseEscapes allows the address of a pointer only where its offset serves as well: in a difference, or to test its alignment.
+func (l *legalizer) refuseEscapes() {
+	f := l.f
+	isAddress := func(v ir.Value) bool { return f.Op(v) == ir.OpPtrToInt || f.Op(v) == ir.OpPtrToAddr }
+	for v := range f.All() {
+		args := f.Args(v)
+		switch f.Op(v) {
+		case ir.OpSub:
+			if isAddress(args[0]) && isAddress(args[1]) {
+				continue
+			}
+		case ir.OpAnd:
+			if mask, ok := l.m.Uint(args[1]); ok && mask < 16 {
+				continue
+			}
+		case ir.OpDbgValue, ir.OpDbgDeclare:
+			continue
+		}
+		for _, arg := range args {
+			if isAddress(arg) {
+				l.site.at = arg
+				l.fail("the pointer escapes as an integer, and Vulkan's logical pointers have no address; use an index into its variable instead")
+			}
+		}
+	}
+}

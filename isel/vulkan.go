@@ -1,0 +1,230 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/shader"
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// shaderState is what selection learns about a Vulkan module that its entry points must declare.
+type shaderState struct {
+	entries       []shaderEntry
+	restrictions  []restriction
+	variables     map[spirv.ID]*shaderVariable
+	specConstants map[uint32]specConstant // by SpecId
+	widths        map[ir.Type]uint8
+	kill          spirv.ID // the function that holds OpKill
+
+	onlyCompute   bool // all entry points are compute shaders
+	usesSubgroups bool
+	exactWidths   spirv.Word // of the floats whose signed zeros, infinities and NaNs matter, or'ed together
+	roundsToHalf  bool
+}
+
+type shaderEntry struct {
+	f *ir.Function
+	shader.EntryPoint
+}
+
+// A stageSet has a bit for each [shader.Stage].
+type stageSet uint8
+
+const (
+	inCompute  stageSet = 1 << shader.Compute
+	inVertex   stageSet = 1 << shader.Vertex
+	inFragment stageSet = 1 << shader.Fragment
+	anyStage            = inCompute | inVertex | inFragment
+
+	// withDerivatives is for what takes derivatives: a compute shader must then say which invocations are neighbours.
+	withDerivatives = inFragment | inCompute
+)
+
+// A restriction is an instruction that only some stages may reach.
+type restriction struct {
+	stages stageSet
+	user   spirv.ID
+	f      *ir.Function
+	inst   ir.Value
+}
+
+// restrict notes that the call being selected belongs in the given stages.
+func (s *selector) restrict(stages stageSet) {
+	r := restriction{stages, s.user, s.f, s.inst}
+	for _, old := range slices.Backward(s.shader.restrictions) {
+		if old.user != r.user {
+			break
+		} else if old.stages == stages {
+			return
+		}
+	}
+	s.shader.restrictions = append(s.shader.restrictions, r)
+}
+
+func (s *selector) shaderHeader() {
+	s.capability(spirv.CapabilityShader)
+	s.need(s.out.NeedVersion(spirv.Version1_3)) // that of Vulkan 1.1
+	s.declare(&s.out.MemoryModel, spirv.OpMemoryModel, spirv.Word(spirv.AddressingModelLogical), spirv.Word(spirv.MemoryModelGLSL450))
+	s.shader.variables, s.shader.onlyCompute = make(map[spirv.ID]*shaderVariable), true
+	for _, f := range s.m.Functions {
+		if shader.IsEntryPoint(f) {
+			entry, err := shader.EntryPointOf(f)
+			if err != nil {
+				panic(bailout{err})
+			}
+			s.shader.entries = append(s.shader.entries, shaderEntry{f, entry})
+			s.shader.onlyCompute = s.shader.onlyCompute && entry.Stage == shader.Compute
+		}
+	}
+}
+
+var executionModels = [...]spirv.ExecutionModel{
+	shader.Compute: spirv.ExecutionModelGLCompute, shader.Vertex: spirv.ExecutionModelVertex, shader.Fragment: spirv.ExecutionModelFragment,
+}
+
+// shaderEntryPoints comes after all functions, when the version and the call graph are known.
+func (s *selector) shaderEntryPoints() {
+	s.killFunction()
+	var ids []spirv.ID
+	for _, entry := range s.shader.entries {
+		ids = append(ids, s.functionID(entry.f))
+	}
+	reached := s.uses.interfaces(ids, spirv.Version1_4)
+	for i, entry := range s.shader.entries {
+		s.attempt(entry.f.Global, func() {
+			s.stageModes(ids[i], entry.EntryPoint, reached[ids[i]])
+			s.statedModes(ids[i], entry.f)
+			s.checkRestrictions(ids[i], entry.EntryPoint)
+			s.checkInterface(entry.Stage, reached[ids[i]])
+		})
+	}
+	for i, entry := range s.shader.entries {
+		s.attempt(entry.f.Global, func() {
+			operands := s.appendText([]spirv.Word{spirv.Word(executionModels[entry.Stage]), ids[i]}, entry.f.Name)
+			for _, id := range reached[ids[i]] {
+				if s.out.Version() >= spirv.Version1_4 || s.shader.variables[id].isInterface() {
+					operands = append(operands, id)
+				}
+			}
+			s.declare(&s.out.EntryPoints, spirv.OpEntryPoint, operands...)
+		})
+	}
+}
+
+func (s *selector) stageModes(id spirv.ID, entry shader.EntryPoint, variables []spirv.ID) {
+	switch entry.Stage {
+	case shader.Compute:
+		s.executionMode(id, spirv.ExecutionModeLocalSize, entry.Size[:]...)
+	case shader.Fragment:
+		s.executionMode(id, spirv.ExecutionModeOriginUpperLeft)
+		if slices.ContainsFunc(variables, func(v spirv.ID) bool { return s.shader.variables[v].is(spirv.BuiltInFragDepth) }) {
+			s.executionMode(id, spirv.ExecutionModeDepthReplacing)
+		}
+	}
+	// LLVM's convergence rules hold on every device only under maximal reconvergence.
+	if entry.Reconverges || s.shader.usesSubgroups && s.target.Allows(spirv.SPV_KHR_maximal_reconvergence) {
+		s.executionMode(id, spirv.ExecutionModeMaximallyReconvergesKHR)
+	}
+	floatMode := func(mode spirv.ExecutionMode, width spirv.Word) {
+		if s.out.AllowsEnum(mode.Kind(), spirv.Word(mode)) {
+			s.executionMode(id, mode, width)
+		}
+	}
+	for width := spirv.Word(16); width <= 64; width *= 2 {
+		if s.shader.exactWidths&width != 0 {
+			floatMode(spirv.ExecutionModeSignedZeroInfNanPreserve, width)
+		}
+	}
+	if s.shader.roundsToHalf {
+		floatMode(spirv.ExecutionModeRoundingModeRTE, 16)
+	}
+}
+
+// statedModes adds the modes that !spirv.ExecutionMode lists for f, unless the entry point has them already.
+func (s *selector) statedModes(id spirv.ID, f *ir.Function) {
+	for _, node := range s.m.Named("spirv.ExecutionMode") {
+		if s.m.Elem(node, 0).Value != f.Value {
+			continue
+		}
+		operands := s.metadataWords([]spirv.Word{id}, s.m.Node(node).Elems[1:], "!spirv.ExecutionMode")
+		inst, isNew := spirv.AppendInst(nil, spirv.OpExecutionMode, operands...), true
+		for rest := s.out.ExecutionModes; len(rest) > 0 && isNew; rest = rest[rest[0]>>16:] {
+			isNew = !slices.Equal(rest[:rest[0]>>16], inst)
+		}
+		if isNew {
+			s.declare(&s.out.ExecutionModes, spirv.OpExecutionMode, operands...)
+		}
+	}
+}
+
+// metadataWords appends the integers and strings that the nodes hold.
+func (s *selector) metadataWords(dst []spirv.Word, nodes []ir.MD, where string) []spirv.Word {
+	for _, md := range nodes {
+		node := s.m.Node(md)
+		if n, ok := s.m.Uint(node.Value); ok && n>>32 == 0 {
+			dst = append(dst, spirv.Word(n))
+		} else if node.Kind == ir.MDString {
+			dst = s.appendText(dst, node.Text)
+		} else {
+			s.fail("%s may hold only 32-bit integers and strings", where)
+		}
+	}
+	return dst
+}
+
+func (s *selector) checkRestrictions(id spirv.ID, entry shader.EntryPoint) {
+	grouped := false
+	for _, r := range s.shader.restrictions {
+		allowed := r.stages&(1<<entry.Stage) != 0
+		needsGroups := r.stages == withDerivatives && entry.Stage == shader.Compute && !grouped
+		if allowed && !needsGroups || r.user != id && s.uses.reachingAny([]spirv.ID{r.user})[id] == 0 {
+			continue
+		}
+		global := s.global
+		if s.global, s.inst = r.f.Global, r.inst; !allowed {
+			s.fail("@%s cannot be used in a %v shader, and @%s reaches it", r.f.Callee(r.inst).Name, entry.Stage, global.Name)
+		}
+		switch size := entry.Size; {
+		case size[0]%2 == 0 && size[1]%2 == 0:
+			s.executionMode(id, spirv.ExecutionModeDerivativeGroupQuadsKHR)
+		case size[0]*size[1]*size[2]%4 == 0:
+			s.executionMode(id, spirv.ExecutionModeDerivativeGroupLinearKHR)
+		default:
+			s.fail("derivatives need the invocations of a work-group to form quads; make its size a multiple of 4")
+		}
+		s.global, s.inst, grouped = global, 0, true
+	}
+}
+
+// floatControls notes what an instruction on floats of type t needs beyond Vulkan's defaults.
+func (s *selector) floatControls(flags ir.Flags, t ir.Type) {
+	const special = ir.NoNaNs | ir.NoInfs | ir.NoSignedZeros
+	if flags&special != special {
+		s.shader.exactWidths |= s.m.Info(s.m.Scalar(t)).Bits
+	}
+}
+
+// shaderInstruction selects the instructions that Vulkan wants in another form, and returns zero for the others.
+func (s *selector) shaderInstruction(v ir.Value, inst *ir.Inst, args []ir.Value) spirv.ID {
+	switch inst.Op {
+	case ir.OpGetElementPtr:
+		return s.accessChain(v, args)
+	case ir.OpLoad:
+		return s.shaderLoad(v, inst, args[0])
+	case ir.OpSRem: // OpSRem is undefined for negative operands
+		typ, x, y := s.typ(inst.Type), s.value(args[0]), s.value(args[1])
+		return s.op(spirv.OpISub, typ, x, s.op(spirv.OpIMul, typ, s.op(spirv.OpSDiv, typ, x, y), y))
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv:
+		id := s.binary(inst, s.value(args[0]), s.value(args[1]))
+		if s.floatControls(inst.Flags, inst.Type); inst.Flags&(ir.AllowContract|ir.Reassoc) == 0 {
+			s.decorate(id, spirv.DecorationNoContraction)
+		}
+		return id
+	case ir.OpFCmp:
+		s.floatControls(inst.Flags, s.f.TypeOf(args[0]))
+	case ir.OpFPTrunc:
+		s.shader.roundsToHalf = s.shader.roundsToHalf || s.m.Scalar(inst.Type) == ir.Half && inst.Flags&ir.ApproxFunc == 0
+	}
+	return 0
+}

@@ -1,0 +1,218 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/shader"
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// A shaderVariable is what an entry point must know of a variable that it reaches.
+type shaderVariable struct {
+	global  *ir.Global // nil for a built-in that an intrinsic reads
+	class   spirv.StorageClass
+	content ir.Type
+
+	builtIn                  spirv.BuiltIn
+	location, component      spirv.Word
+	index                    spirv.Word // of a second colour for blending
+	isBuiltIn, located, flat bool
+}
+
+func (v *shaderVariable) isInterface() bool {
+	return v.class == spirv.StorageClassInput || v.class == spirv.StorageClassOutput
+}
+
+func (v *shaderVariable) is(which spirv.BuiltIn) bool { return v.isBuiltIn && v.builtIn == which }
+
+// note takes in a decoration and its operands.
+func (v *shaderVariable) note(words []spirv.Word) {
+	if len(words) == 1 && spirv.Decoration(words[0]) == spirv.DecorationFlat {
+		v.flat = true
+	} else if len(words) == 2 {
+		switch spirv.Decoration(words[0]) {
+		case spirv.DecorationBuiltIn:
+			v.builtIn, v.isBuiltIn = spirv.BuiltIn(words[1]), true
+		case spirv.DecorationLocation:
+			v.location, v.located = words[1], true
+		case spirv.DecorationComponent:
+			v.component = words[1]
+		case spirv.DecorationIndex:
+			v.index = words[1]
+		}
+	}
+}
+
+// A builtInRule gives the type of a built-in variable, and the stages that may read and write it.
+type builtInRule struct {
+	which   spirv.BuiltIn
+	scalar  ir.Type
+	lanes   int // or anyArray
+	in, out stageSet
+}
+
+const anyArray = -1
+
+// From the chapter "Built-In Variables" of the Vulkan specification.
+var builtInRules = [...]builtInRule{
+	{spirv.BuiltInPosition, ir.Float, 4, 0, inVertex},
+	{spirv.BuiltInPointSize, ir.Float, 0, 0, inVertex},
+	{spirv.BuiltInClipDistance, ir.Float, anyArray, inFragment, inVertex},
+	{spirv.BuiltInCullDistance, ir.Float, anyArray, inFragment, inVertex},
+	{spirv.BuiltInPrimitiveId, ir.I32, 0, inFragment, 0},
+	{spirv.BuiltInLayer, ir.I32, 0, inFragment, inVertex},
+	{spirv.BuiltInViewportIndex, ir.I32, 0, inFragment, inVertex},
+	{spirv.BuiltInFragCoord, ir.Float, 4, inFragment, 0},
+	{spirv.BuiltInPointCoord, ir.Float, 2, inFragment, 0},
+	{spirv.BuiltInFrontFacing, ir.I1, 0, inFragment, 0},
+	{spirv.BuiltInSampleId, ir.I32, 0, inFragment, 0},
+	{spirv.BuiltInSamplePosition, ir.Float, 2, inFragment, 0},
+	{spirv.BuiltInSampleMask, ir.I32, anyArray, inFragment, inFragment},
+	{spirv.BuiltInFragDepth, ir.Float, 0, 0, inFragment},
+	{spirv.BuiltInHelperInvocation, ir.I1, 0, inFragment, 0},
+	{spirv.BuiltInNumWorkgroups, ir.I32, 3, inCompute, 0},
+	{spirv.BuiltInWorkgroupSize, ir.I32, 3, 0, 0}, // only a constant can be it
+	{spirv.BuiltInWorkgroupId, ir.I32, 3, inCompute, 0},
+	{spirv.BuiltInLocalInvocationId, ir.I32, 3, inCompute, 0},
+	{spirv.BuiltInGlobalInvocationId, ir.I32, 3, inCompute, 0},
+	{spirv.BuiltInLocalInvocationIndex, ir.I32, 0, inCompute, 0},
+	{spirv.BuiltInSubgroupSize, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInNumSubgroups, ir.I32, 0, inCompute, 0},
+	{spirv.BuiltInSubgroupId, ir.I32, 0, inCompute, 0},
+	{spirv.BuiltInSubgroupLocalInvocationId, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInVertexIndex, ir.I32, 0, inVertex, 0},
+	{spirv.BuiltInInstanceIndex, ir.I32, 0, inVertex, 0},
+	{spirv.BuiltInBaseVertex, ir.I32, 0, inVertex, 0},
+	{spirv.BuiltInBaseInstance, ir.I32, 0, inVertex, 0},
+	{spirv.BuiltInDrawIndex, ir.I32, 0, inVertex, 0},
+	{spirv.BuiltInViewIndex, ir.I32, 0, inVertex | inFragment, 0},
+	{spirv.BuiltInFullyCoveredEXT, ir.I1, 0, inFragment, 0},
+}
+
+func ruleFor(which spirv.BuiltIn) *builtInRule {
+	if i := slices.IndexFunc(builtInRules[:], func(r builtInRule) bool { return r.which == which }); i >= 0 {
+		return &builtInRules[i]
+	}
+	return nil
+}
+
+// checkBuiltIn holds a built-in variable to its type. LLVM has no bool in memory, so any integer may stand for one.
+func (s *selector) checkBuiltIn(v *shaderVariable) {
+	if v.isInterface() && v.isBuiltIn == v.located {
+		s.fail("an input or output needs either a Location or a BuiltIn in its !spirv.Decorations")
+	}
+	rule := ruleFor(v.builtIn)
+	if !v.isBuiltIn || rule == nil {
+		return
+	}
+	want, info := rule.scalar, s.m.Info(v.content)
+	switch {
+	case rule.lanes == anyArray:
+		want = s.m.ArrayType(max(info.Len, 1), want)
+	case rule.lanes > 0:
+		want = s.m.VectorType(rule.lanes, want)
+	case want == ir.I1 && info.Kind == ir.IntKind:
+		v.content = want
+	}
+	if v.content != want || !v.isInterface() {
+		s.fail("the built-in %v must be an input or output of type %s", v.builtIn, s.m.TypeString(want))
+	}
+}
+
+// sameBuiltIn returns the variable that was declared for the same built-in input, or zero. An entry point may have only one.
+func (s *selector) sameBuiltIn(v *shaderVariable) spirv.ID {
+	for _, known := range s.builtIns {
+		if v.is(known.which) && v.class == spirv.StorageClassInput && s.shader.variables[known.id].content == v.content {
+			return known.id
+		}
+	}
+	return 0
+}
+
+// shaderInput loads a built-in for an intrinsic.
+func (s *selector) shaderInput(which spirv.BuiltIn) spirv.ID {
+	rule, t := ruleFor(which), ir.I32
+	if rule.lanes > 0 {
+		t = s.m.VectorType(rule.lanes, t)
+	}
+	s.restrict(rule.in)
+	id := s.builtInVariable(which, t)
+	if s.shader.variables[id] == nil {
+		s.shader.variables[id] = &shaderVariable{class: spirv.StorageClassInput, content: t, builtIn: which, isBuiltIn: true}
+	}
+	return s.op(spirv.OpLoad, s.typ(t), id)
+}
+
+// checkInterface checks the variables that an entry point reaches against its stage.
+func (s *selector) checkInterface(stage shader.Stage, ids []spirv.ID) {
+	var pushed *shaderVariable
+	var located []*shaderVariable
+	for _, id := range ids {
+		v := s.shader.variables[id]
+		switch {
+		case v.class == spirv.StorageClassWorkgroup && stage != shader.Compute:
+			s.fail("@%s is shared by a work-group, which a %v shader does not have", v.global.Name, stage)
+		case v.class == spirv.StorageClassPushConstant && pushed != nil:
+			s.fail("@%s and @%s are both push constants, and a shader can have one block of them; put them in one struct", pushed.global.Name, v.global.Name)
+		case v.class == spirv.StorageClassPushConstant:
+			pushed = v
+		case v.isBuiltIn:
+			s.checkBuiltInStage(v, stage)
+		case v.isInterface():
+			s.checkLocation(v, stage, located)
+			located = append(located, v)
+		}
+		// Integers and doubles cannot be interpolated, and Vulkan wants that said.
+		if stage == shader.Fragment && v.class == spirv.StorageClassInput && !v.flat && v.content != ir.I1 && s.scalarWidths(v.content)&(holdsInteger|8) != 0 {
+			s.decorate(id, spirv.DecorationFlat)
+			v.flat = true
+		}
+	}
+}
+
+func (s *selector) checkBuiltInStage(v *shaderVariable, stage shader.Stage) {
+	rule := ruleFor(v.builtIn)
+	if rule == nil {
+		return
+	}
+	stages := rule.in
+	if v.class == spirv.StorageClassOutput {
+		stages = rule.out
+	}
+	if stages&(1<<stage) == 0 {
+		s.fail("a %v shader has no %v of the storage class %v", stage, v.builtIn, v.class)
+	}
+	if v.class == spirv.StorageClassOutput && v.is(spirv.BuiltInLayer) {
+		s.capability(spirv.CapabilityShaderLayer)
+	} else if v.class == spirv.StorageClassOutput && v.is(spirv.BuiltInViewportIndex) {
+		s.capability(spirv.CapabilityShaderViewportIndex)
+	}
+}
+
+func (s *selector) checkLocation(v *shaderVariable, stage shader.Stage, others []*shaderVariable) {
+	if stage == shader.Compute {
+		s.fail("@%s has a Location, and a compute shader has only built-in inputs; use a buffer", v.global.Name)
+	}
+	for _, other := range others {
+		if other.class == v.class && other.component == v.component && other.index == v.index &&
+			uint64(v.location) < uint64(other.location)+s.locations(other.content) && uint64(other.location) < uint64(v.location)+s.locations(v.content) {
+			s.fail("@%s and @%s overlap at Location %d; give each its own", other.global.Name, v.global.Name, max(v.location, other.location))
+		}
+	}
+}
+
+// locations returns how many locations, of 16 bytes each, a value of type t takes.
+func (s *selector) locations(t ir.Type) (n uint64) {
+	switch info := s.m.Info(t); info.Kind {
+	case ir.ArrayKind:
+		return info.Len * s.locations(info.Elem)
+	case ir.StructKind:
+		for _, field := range info.Fields {
+			n += s.locations(field)
+		}
+		return n
+	default:
+		return (info.StoreSize + 15) / 16
+	}
+}
