@@ -23,7 +23,9 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 	if id == 0 {
 		id = s.out.NewID()
 		var initializer []spirv.ID
-		if !s.m.IsUndefined(g.Init) {
+		if s.m.IsZero(g.Init) { // shared memory takes no other spelling
+			initializer = append(initializer, s.dedup.Constant(spirv.OpConstantNull, s.typ(g.Content)))
+		} else if !s.m.IsUndefined(g.Init) {
 			initializer = append(initializer, s.constant(g.Init))
 		}
 		s.storageCapabilities(v)
