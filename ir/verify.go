@@ -53,17 +53,21 @@ type verifier struct {
 	listed []bool // by global: whether the module lists it; nil if that is not to be checked
 	errors Errors
 
-	types  []typeFacts  // by type, filled on first use
-	consts []constFacts // by constant, filled on first use
+	types      []typeFacts // by type; workers share it
+	typeFaults map[Type]string
+	untyped    []bool       // by attributes: they are valid whatever they are put on
+	consts     []constFacts // by constant, filled on first use
 	bodyState
 }
 
 func newVerifier(m *Module, listed []bool) *verifier {
-	return &verifier{m: m, listed: listed, types: make([]typeFacts, m.NumTypes()), consts: make([]constFacts, m.NumConsts())}
+	c := &verifier{m: m, listed: listed, untyped: make([]bool, m.attrs.len()), consts: make([]constFacts, m.NumConsts())}
+	c.checkTypes()
+	return c
 }
 
 func (c *verifier) newWorker() func(*Function) error {
-	w := newVerifier(c.m, c.listed)
+	w := &verifier{m: c.m, listed: c.listed, types: c.types, typeFaults: c.typeFaults, untyped: slices.Clone(c.untyped), consts: slices.Clone(c.consts)}
 	return func(f *Function) error {
 		w.body(f)
 		return w.result()
@@ -250,13 +254,14 @@ func (c *verifier) onlyData(result Type, params []Type) bool {
 
 // attrs checks the attributes of a function or a call against its result and its parameters or arguments.
 func (c *verifier) attrs(id AttrsID, result Type, params []Type) string {
-	if id == 0 {
-		return ""
-	}
-	if int(id) >= c.m.attrs.len() {
+	if int(id) >= len(c.untyped) {
 		return "its attributes do not exist"
 	}
+	if c.untyped[id] {
+		return ""
+	}
 	a := c.m.Attrs(id)
+	untyped := a.Result.Pointee == 0
 	if fault := cmp.Or(alignFault(a.Func.Align), c.attrSet(&a.Result, result)); fault != "" {
 		return "on the result: " + fault
 	}
@@ -268,7 +273,9 @@ func (c *verifier) attrs(id AttrsID, result Type, params []Type) string {
 		if fault := c.attrSet(&a.Params[i], t); fault != "" {
 			return c.say("on parameter %d: %s", i+1, fault)
 		}
+		untyped = untyped && a.Params[i].Pointee == 0
 	}
+	c.untyped[id] = untyped
 	return ""
 }
 

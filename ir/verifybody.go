@@ -102,8 +102,10 @@ func (c *verifier) block(b Block) {
 		default:
 			fault = c.instruction(v, inst, b)
 		}
-		if c.reportAt(v, fault); c.full() {
-			return
+		if fault != "" {
+			if c.reportAt(v, fault); c.full() {
+				return
+			}
 		}
 		c.home[v], previous = b, inst.Op
 	}
@@ -118,28 +120,31 @@ func (c *verifier) block(b Block) {
 
 func (c *verifier) instruction(v Value, inst *Inst, b Block) string {
 	f, entry := c.f, c.f.Blocks[0]
-	args, types := f.Args(v), c.operands[:0]
+	args, homes, consts := f.Args(v), c.home, c.consts
+	if len(args) > len(c.operands) {
+		c.operands = make([]Type, 2*len(args))
+	}
+	types := c.operands[:len(args)]
 	for i, arg := range args {
-		switch index := int(arg - constTag); {
-		case arg != 0 && int(arg) < len(c.home):
+		switch index, called := int(arg-constTag), i == 0 && inst.Op == OpCall; {
+		case arg != 0 && int(arg) < len(homes):
 			at := b
 			if inst.Op == OpPhi && i+1 < len(args) {
 				at = args[i+1].Block()
 			}
-			if home := c.home[arg]; home != entry && home != at || home == 0 {
+			if home := homes[arg]; home != entry && home != at || home == 0 {
 				c.distant = append(c.distant, use{v, arg, at})
 			}
-			types = append(types, f.insts[arg].Type)
-		case index < len(c.consts) && c.consts[index].typ != 0 && !c.m.Const(arg).HoldsGlobal:
-			types = append(types, c.consts[index].typ)
+			types[i] = f.insts[arg].Type
+		case uint(index) < uint(len(consts)) && consts[index].typ != 0 && (called || !consts[index].intrinsic):
+			types[i] = consts[index].typ
 		default:
-			if fault := c.operand(arg, inst.Op == OpCall && i == 0); fault != "" {
+			if fault := c.operand(arg, called); fault != "" {
 				return c.say("operand %d of %v: %s", i+1, inst.Op, fault)
 			}
-			types = append(types, f.TypeOf(arg))
+			types[i] = f.TypeOf(arg)
 		}
 	}
-	c.operands = types
 	if fault := c.operation(inst, args, types); fault != "" {
 		return fault
 	}
@@ -171,7 +176,7 @@ func (c *verifier) operand(v Value, called bool) string {
 		if fault := c.constant(v); fault != "" || called {
 			return fault
 		}
-		if g := c.m.Global(v); g != nil && g.Func != nil && g.Func.Intrinsic != "" {
+		if c.consts[v.Index()].intrinsic {
 			return intrinsicAddress
 		}
 	}

@@ -39,6 +39,9 @@ func TestVerifyNamesMistakesOfABuilder(t *testing.T) {
 		"it names a block that is not in the body":                func(b *ir.Builder, _ ir.Value) { b.Br(b.NewBlock()) },
 		"the target of a branch must be a block":                  func(b *ir.Builder, x ir.Value) { b.Emit(void(ir.OpBr), x) },
 		"the condition of br has type i32, but must have type i1": func(b *ir.Builder, x ir.Value) { b.CondBr(x, b.Block(), b.Block()) },
+		"a case of switch has type i1, but must have type i32": func(b *ir.Builder, x ir.Value) {
+			b.Switch(x, b.Block(), ir.Case{Value: b.Bool(true), Target: b.Block()})
+		},
 		"fneg uses the result of freeze, which is in no block": func(b *ir.Builder, _ ir.Value) {
 			b.FNeg(b.Func.NewInst(ir.Inst{Op: ir.OpFreeze, Type: ir.Float}, b.Zero(ir.Float)))
 		},

@@ -2,34 +2,19 @@ package ir
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 )
 
-// operandCounts gives the least and the greatest number of operands of op; the latter is negative if there is no limit.
-func operandCounts(op Opcode) (least, most int) {
-	switch op {
-	case OpUnreachable, OpFence:
-		return 0, 0
-	case OpRet:
-		return 0, 1
-	case OpPhi:
-		return 0, -1
-	case OpBr, OpFNeg, OpFreeze, OpAlloca, OpLoad:
-		return 1, 1
-	case OpGetElementPtr, OpCall:
-		return 1, -1
-	case OpSwitch, OpExtractValue:
-		return 2, -1
-	case OpInsertValue:
-		return 3, -1
-	case OpCondBr, OpSelect, OpInsertElement, OpShuffleVector, OpCmpXchg, OpDbgDeclare, OpDbgValue:
-		return 3, 3
-	}
-	if op.IsCast() {
-		return 1, 1
-	}
-	return 2, 2
+// anyMore is set in an entry of operandCounts if that count is only the least.
+const anyMore = 1 << 7
+
+var operandCounts = [NumOpcodes]uint8{
+	OpRet: anyMore, OpBr: 1, OpCondBr: 3, OpSwitch: 2 | anyMore,
+	OpAdd: 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, OpFAdd: 2, 2, 2, 2, 2,
+	OpTrunc: 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, OpFNeg: 1, OpFreeze: 1,
+	OpICmp: 2, OpFCmp: 2, OpSelect: 3, OpPhi: anyMore, OpExtractElement: 2, OpInsertElement: 3, OpShuffleVector: 3,
+	OpExtractValue: 2 | anyMore, OpInsertValue: 3 | anyMore, OpGetElementPtr: 1 | anyMore,
+	OpAlloca: 1, OpLoad: 1, OpStore: 2, OpCmpXchg: 3, OpAtomicRMW: 2, OpCall: 1 | anyMore, OpDbgDeclare: 3, OpDbgValue: 3,
 }
 
 // operation checks an instruction or a constant expression, whose operands exist and have the given types.
@@ -38,7 +23,7 @@ func (c *verifier) operation(inst *Inst, args []Value, types []Type) string {
 	if op <= OpParam || op >= NumOpcodes {
 		return "the opcode is unknown"
 	}
-	if least, most := operandCounts(op); len(args) < least || most >= 0 && len(args) > most {
+	if n := int(operandCounts[op]); len(args) < n&^anyMore || n < anyMore && len(args) > n {
 		return c.say("%v cannot have %d operands", op, len(args))
 	}
 	want, fault := c.resultType(inst, args, types)
@@ -47,10 +32,8 @@ func (c *verifier) operation(inst *Inst, args []Value, types []Type) string {
 		return fault
 	case inst.Type != want:
 		return c.say("this %v gives %v, but is said to give %v", op, want, inst.Type)
-	case want != Void && c.facts(want).class == 0:
-		return c.typeFault(want)
 	}
-	return ""
+	return c.typeFault(want)
 }
 
 // resultType checks the operands of an operation and returns the type that it must have.
@@ -131,9 +114,13 @@ func (class typeClass) String() string {
 
 // need checks that op can work on t.
 func (c *verifier) need(op Opcode, t Type, class typeClass) string {
-	if c.facts(t).is(class) {
+	if c.facts(t).class&class != 0 {
 		return ""
 	}
+	return c.refuse(op, t, class)
+}
+
+func (c *verifier) refuse(op Opcode, t Type, class typeClass) string {
 	return cmp.Or(c.typeFault(t), c.say("%v works on %v, not on %v", op, class, t))
 }
 
@@ -145,10 +132,13 @@ func (c *verifier) same(what string, got, want Type) string {
 }
 
 func (c *verifier) pair(op Opcode, x, y Type, class typeClass) string {
-	if x != y {
+	switch {
+	case x != y:
 		return c.say("%v needs two operands of one type, but has %v and %v", op, x, y)
+	case !c.facts(x).is(class):
+		return c.refuse(op, x, class)
 	}
-	return c.need(op, x, class)
+	return ""
 }
 
 func (c *verifier) compare(inst *Inst, types []Type) string {
@@ -339,190 +329,4 @@ func (c *verifier) gep(inst *Inst, args []Value, types []Type) string {
 
 func isSplat(members []Value) bool {
 	return !slices.ContainsFunc(members, func(v Value) bool { return v != members[0] })
-}
-
-func (c *verifier) alloca(inst *Inst, count Type) string {
-	switch fault := c.need(OpAlloca, inst.Elem, isSized); {
-	case fault != "":
-		return fault
-	case c.m.Info(inst.Elem).Traits&NoLocal != 0:
-		return c.say("%v is or holds a target extension type that cannot be in an alloca", inst.Elem)
-	case !c.facts(count).isScalar(isInt):
-		return c.say("the count of alloca has type %v, but must be an integer", count)
-	case !c.facts(inst.Type).isScalar(isPointer):
-		return c.say("alloca gives a pointer, not %v", inst.Type)
-	}
-	return alignFault(inst.Access.Align)
-}
-
-// access checks an instruction that reads or writes a t.
-func (c *verifier) access(inst *Inst, pointer, t Type) string {
-	if !c.facts(pointer).isScalar(isPointer) {
-		return c.say("the address of %v has type %v, but must be a pointer", inst.Op, pointer)
-	}
-	if fault := c.need(inst.Op, t, isSized); fault != "" {
-		return fault
-	}
-	if a := inst.Access; inst.Op > OpStore || a.Order != NotAtomic || a.Scope > ScopeThread {
-		if fault := cmp.Or(c.ordering(inst), c.atomicType(inst, t)); fault != "" {
-			return fault
-		}
-	}
-	return alignFault(inst.Access.Align)
-}
-
-func (c *verifier) ordering(inst *Inst) string {
-	a := inst.Access
-	allowed := a.Order >= Monotonic
-	switch inst.Op {
-	case OpLoad:
-		allowed = a.Order != Release && a.Order != AcqRel
-	case OpStore:
-		allowed = a.Order != Acquire && a.Order != AcqRel
-	case OpFence:
-		allowed = a.Order >= Acquire
-	}
-	switch {
-	case a.Scope > ScopeThread:
-		return c.say("%v has an unknown scope", inst.Op)
-	case !allowed && a.Order == NotAtomic:
-		return c.say("%v needs an ordering, such as seq_cst", inst.Op)
-	case !allowed || a.Order > SeqCst:
-		return c.say("%v cannot have the ordering %v", inst.Op, a.Order)
-	}
-	return ""
-}
-
-func (c *verifier) atomicType(inst *Inst, t Type) string {
-	class, vectors, name := isInt|isFloat|isPointer, true, "atomic "+inst.Op.String()
-	switch op := inst.RMWOp(); {
-	case inst.Op == OpCmpXchg:
-		class, vectors = isInt|isPointer, false
-	case inst.Op != OpAtomicRMW:
-	case op >= NumRMWOps:
-		return "atomicrmw has an unknown operation"
-	default:
-		if name, vectors = "atomicrmw "+op.String(), op.IsFloat(); op.IsFloat() {
-			class = isFloat
-		} else if op != RMWXchg {
-			class = isInt
-		}
-	}
-	if facts := c.facts(t); !facts.is(class) || facts.lanes != 0 && !vectors {
-		return c.say("%s works on %v, not on %v", name, class, t)
-	}
-	if width := c.m.BitsOf(t); width < 8 || bits.OnesCount64(width) != 1 {
-		return c.say("%s needs a size that is a power of two bytes, which %v does not have", name, t)
-	}
-	return ""
-}
-
-func (c *verifier) cmpxchg(inst *Inst, types []Type) string {
-	if fault := cmp.Or(c.access(inst, types[0], types[1]), c.same("the new value of cmpxchg", types[2], types[1]), c.typeFault(inst.Type)); fault != "" {
-		return fault
-	}
-	if order := inst.Access.FailureOrder; order != Monotonic && order != Acquire && order != SeqCst {
-		return "the failure ordering of cmpxchg must be monotonic, acquire or seq_cst"
-	}
-	if info := c.m.Info(inst.Type); info.Kind != StructKind || !slices.Equal(info.Fields, []Type{types[1], I1}) {
-		return c.say("this cmpxchg gives { %v, i1 }, but is said to give %v", types[1], inst.Type)
-	}
-	return ""
-}
-
-func (c *verifier) call(inst *Inst, args []Value, types []Type) (Type, string) {
-	if fault := c.typeFault(inst.Elem); fault != "" {
-		return 0, fault
-	}
-	sig, given := c.m.Info(inst.Elem), types[1:]
-	if inst.Flags&HasToken != 0 {
-		if len(given) == 0 || given[len(given)-1] != Token {
-			return 0, "the convergencectrl bundle of a call must hold one token"
-		}
-		given = given[:len(given)-1]
-	}
-	g := c.m.Global(args[0])
-	intrinsic := g != nil && g.Func != nil && g.Func.Intrinsic != ""
-	switch {
-	case sig.Kind != FuncKind:
-		return 0, c.say("call needs a function type, not %v", inst.Elem)
-	case !c.facts(types[0]).isScalar(isPointer):
-		return 0, c.say("the callee has type %v, but must be a pointer", types[0])
-	case len(given) < len(sig.Fields) || len(given) > len(sig.Fields) && !sig.Variadic:
-		return 0, c.say("%s has %d arguments, but %v takes %d", callName(g), len(given), inst.Elem, len(sig.Fields))
-	case intrinsic && g.Content != inst.Elem:
-		return 0, c.same(callName(g), inst.Elem, g.Content)
-	}
-	for i, t := range given {
-		if i < len(sig.Fields) && t != sig.Fields[i] {
-			return 0, c.same(c.say("argument %d of %s", i+1, callName(g)), t, sig.Fields[i])
-		}
-		if !c.facts(t).is(isData) && (!intrinsic || t != Token && t != Metadata) {
-			return 0, c.say("argument %d of %s cannot have type %v", i+1, callName(g), t)
-		}
-	}
-	if sig.Elem == Token && !intrinsic {
-		return 0, "only an intrinsic can return a token"
-	}
-	return sig.Elem, c.attrs(inst.Attrs, sig.Elem, given)
-}
-
-func callName(callee *Global) string {
-	if callee == nil {
-		return "the call"
-	}
-	return "the call of " + globalName(callee)
-}
-
-func (c *verifier) terminator(op Opcode, args []Value, types []Type) string {
-	switch op {
-	case OpRet:
-		got, want := Void, c.f.Signature().Elem
-		if len(args) > 0 {
-			if got = types[0]; got == Void {
-				return "ret is given an instruction that has no result"
-			}
-		}
-		if got != want {
-			return c.say("ret gives %v, but the function returns %v", got, want)
-		}
-	case OpBr:
-		return c.target(args[0])
-	case OpCondBr:
-		return cmp.Or(c.same("the condition of br", types[0], I1), c.target(args[1]), c.target(args[2]))
-	case OpSwitch:
-		return c.switchCases(args, types)
-	}
-	return ""
-}
-
-func (c *verifier) target(v Value) string {
-	switch {
-	case !v.IsBlock():
-		return "the target of a branch must be a block"
-	case v.Block() == c.f.Entry():
-		return "nothing may branch to the entry block"
-	}
-	return ""
-}
-
-func (c *verifier) switchCases(args []Value, types []Type) string {
-	if !c.facts(types[0]).isScalar(isInt) {
-		return c.say("switch works on an integer, not on %v", types[0])
-	}
-	c.switches++
-	for i := 2; i < len(args); i += 2 {
-		if i+1 == len(args) || c.m.ConstKind(args[i]) != ConstInt {
-			return "each case of switch must be an integer constant and a block"
-		}
-		if fault := cmp.Or(c.same("a case of switch", types[i], types[0]), c.target(args[i+1])); fault != "" {
-			return fault
-		}
-		seen := &c.consts[args[i].Index()].inSwitch
-		if *seen == c.switches {
-			return c.say("case %d of switch repeats the value of an earlier one", i/2)
-		}
-		*seen = c.switches
-	}
-	return c.target(args[1])
 }

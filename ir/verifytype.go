@@ -29,29 +29,40 @@ func (t typeFacts) isScalar(oneOf typeClass) bool { return t.is(oneOf) && t.lane
 
 // facts describes any number that is meant as a type.
 func (c *verifier) facts(t Type) typeFacts {
-	if int(t) < len(c.types) && c.types[t].class != 0 {
+	if int(t) < len(c.types) {
 		return c.types[t]
 	}
-	return c.firstFacts(t)
+	return typeFacts{}
 }
 
-func (c *verifier) firstFacts(t Type) typeFacts {
-	if c.typeFault(t) != "" {
-		return typeFacts{}
-	}
-	return c.types[t]
-}
-
-// typeFault checks t and its parts, and records its facts if it is valid.
 func (c *verifier) typeFault(t Type) string {
-	switch {
-	case t == 0:
-		return "a type is missing"
-	case int(t) >= len(c.types):
-		return "a type belongs to another module"
-	case c.types[t].class != 0:
+	if c.facts(t).class != 0 {
 		return ""
 	}
+	return c.whyInvalid(t)
+}
+
+func (c *verifier) whyInvalid(t Type) string {
+	if t == 0 {
+		return "a type is missing"
+	}
+	return cmp.Or(c.typeFaults[t], "a type belongs to another module")
+}
+
+// checkTypes describes all types, each after its parts. An invalid one is an error only where it is used.
+func (c *verifier) checkTypes() {
+	c.types = make([]typeFacts, c.m.NumTypes())
+	for t := Void; int(t) < len(c.types); t++ {
+		if fault := c.checkType(t); fault != "" {
+			if c.typeFaults == nil {
+				c.typeFaults = make(map[Type]string)
+			}
+			c.typeFaults[t] = fault
+		}
+	}
+}
+
+func (c *verifier) checkType(t Type) string {
 	info := c.m.Info(t)
 	if info.Depth > MaxDepth {
 		return c.say("a type is nested deeper than the limit of %d levels", MaxDepth)
@@ -104,16 +115,15 @@ func (c *verifier) typeParts(info *TypeInfo) string {
 			return c.say("an address space is below 2^24, and %d is not", info.Space)
 		}
 	case VectorKind, ArrayKind, FuncKind:
-		return cmp.Or(c.typeFault(info.Elem), c.elemFault(info))
+		return c.elemFault(info)
 	}
 	return ""
 }
 
 func (c *verifier) elemFault(info *TypeInfo) string {
-	if int(info.Elem) >= len(c.types) {
-		return ""
-	}
-	switch elem := c.types[info.Elem]; {
+	switch elem := c.facts(info.Elem); {
+	case elem.class == 0:
+		return c.whyInvalid(info.Elem)
 	case info.Kind == VectorKind && !elem.isScalar(isInt|isFloat|isPointer):
 		return c.say("a vector holds integers, floats or pointers, not %v", info.Elem)
 	case info.Kind == VectorKind && (info.Len == 0 || info.Len > math.MaxUint32):
@@ -153,8 +163,9 @@ func (c *verifier) typeName(t Type) string {
 
 // constFacts is what is known of a constant.
 type constFacts struct {
-	typ      Type   // zero until it has been found valid
-	inSwitch uint32 // the last switch that had it as a case
+	typ       Type // zero until it has been found valid
+	intrinsic bool
+	inSwitch  uint32 // the last switch that had it as a case
 }
 
 // constant checks that v is a valid constant, and records its type if so.
@@ -182,7 +193,8 @@ func (c *verifier) constant(v Value) string {
 	if fault := c.constantForm(v, k); fault != "" {
 		return fault
 	}
-	c.consts[v.Index()].typ = k.Type
+	g := c.m.Global(v)
+	c.consts[v.Index()] = constFacts{typ: k.Type, intrinsic: g != nil && g.Func != nil && g.Func.Intrinsic != ""}
 	return ""
 }
 
@@ -236,7 +248,7 @@ func (c *verifier) expr(t Type, e *Expr) string {
 	}
 	types := make([]Type, len(e.Args))
 	for i, arg := range e.Args {
-		if g := c.m.Global(arg); g != nil && g.Func != nil && g.Func.Intrinsic != "" {
+		if c.consts[arg.Index()].intrinsic {
 			return intrinsicAddress
 		}
 		types[i] = c.consts[arg.Index()].typ
