@@ -34,8 +34,9 @@ func TestEveryBuiltinOfTheHeader(t *testing.T) {
 			functions := callEveryFunction(string(header))
 			require.Greater(t, len(functions), 9000)
 			compile(functions)
-			// spirv-val takes the types of motion estimation for instructions, and rejects every module that has one.
-			functions = slices.DeleteFunc(functions, func(f string) bool { return strings.Contains(f, "_avc_") })
+			// spirv-val rejects two things that OpenCL's extensions define: the types of motion estimation, and a write to a mipmap level.
+			unknownToValidator := regexp.MustCompile(`_avc_|write_image\w+\(a0, a1, a2, a3`)
+			functions = slices.DeleteFunc(functions, unknownToValidator.MatchString)
 			testenv.Validate(t, compile(functions).Bytes())
 		})
 	}

@@ -18,10 +18,13 @@ import (
 	"testing"
 )
 
+// Required reports whether a missing tool is a failure.
+func Required() bool { return os.Getenv("LLC_SPIRV_REQUIRE_TOOLS") == "1" }
+
 // Unavailable skips the test for want of something outside it, or fails it if tools are required.
 func Unavailable(t testing.TB, reason error) {
 	t.Helper()
-	if os.Getenv("LLC_SPIRV_REQUIRE_TOOLS") == "1" {
+	if Required() {
 		t.Fatalf("%v, and LLC_SPIRV_REQUIRE_TOOLS=1 forbids skipping; run scripts/install-tools", reason)
 	}
 	t.Skipf("%v; run scripts/install-tools", reason)
