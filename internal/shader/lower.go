@@ -226,15 +226,15 @@ func (x lowerer) normalize(c call) ir.Value {
 	})
 }
 
-// packedDot adds the products of the bytes of two words to a third.
+// packedDot adds to its first argument the products of the bytes of the other two.
 func (x lowerer) packedDot(c call) ir.Value {
-	down, sum := ir.OpAShr, c.args[2]
+	down, sum := ir.OpAShr, c.args[0]
 	if c.name == "dot4add.u8packed" {
 		down = ir.OpLShr
 	}
 	for i := range 4 {
 		byteOf := func(v ir.Value) ir.Value { return x.Binary(down, x.Shl(v, x.i32(8*i)), x.i32(24)) }
-		sum = x.Add(sum, x.Mul(byteOf(c.args[0]), byteOf(c.args[1])))
+		sum = x.Add(sum, x.Mul(byteOf(c.args[1]), byteOf(c.args[2])))
 	}
 	return sum
 }
