@@ -2,6 +2,7 @@ package llcspirv
 
 import (
 	"github.com/llc-spirv/llcspirv/internal/expand"
+	"github.com/llc-spirv/llcspirv/internal/inputs"
 	"github.com/llc-spirv/llcspirv/internal/logical"
 	"github.com/llc-spirv/llcspirv/internal/opt"
 	"github.com/llc-spirv/llcspirv/internal/shader"
@@ -28,6 +29,7 @@ const (
 // passes lead from any verified module to the legal IR that isel takes. Each row says what is true afterwards.
 var passes = [...]pass{
 	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
+	{"inputs", always, inputs.Lower},          // built-in variables are read through calls
 	{"optimize", optimizing, optimize},        // the same meaning in less code
 	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
 	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction

@@ -40,19 +40,19 @@ type builtinCall struct {
 // builtinFamilies holds the built-ins whose names are made of parts. Each returns the rows for a name, or none.
 var builtinFamilies = [...]func(name string) []builtin{
 	conversionBuiltins, vectorAccessBuiltins, atomicBuiltins, texelBuiltins, collectiveBuiltins, intelFamilyBuiltins, avcBuiltins,
+	friendlyBuiltins,
 }
 
 // findBuiltin returns the built-in that f declares, or nil. A function that
 // has a built-in's name but none of its types is the user's own overload.
 func (s *selector) findBuiltin(f *ir.Function) *boundBuiltin {
-	name := mangle.Name(f.Name)
-	// C's own sqrt or select is no built-in: those are mangled, but for printf and clang's helpers.
-	if name == "" || name == f.Name && name != "printf" && !strings.HasPrefix(name, "__") {
+	name := builtinName(f)
+	if name == "" || s.target.Vulkan {
 		return nil
 	}
 	for _, table := range [...][]builtin{
-		workItemBuiltins[:], mathBuiltins[:], integerBuiltins[:], commonBuiltins[:], relationalBuiltins[:],
-		synchronizationBuiltins[:], memoryBuiltins[:], imageBuiltins[:], groupBuiltins[:],
+		workItemBuiltins[:], mathBuiltins[:], integerBuiltins[:], commonBuiltins[:], relationalBuiltins[:], selectionBuiltins[:],
+		synchronizationBuiltins[:], memoryBuiltins[:], imageBuiltins[:], stdPointerBuiltins[:], groupBuiltins[:], subgroupMaskBuiltins[:],
 		pipeBuiltins[:], enqueueBuiltins[:], khrBuiltins[:], intelBuiltins[:], amdBuiltins[:],
 	} {
 		for i := range table {
@@ -73,6 +73,16 @@ func (s *selector) findBuiltin(f *ir.Function) *boundBuiltin {
 		}
 	}
 	return nil
+}
+
+// builtinName returns the name by which f could be a built-in, or "".
+func builtinName(f *ir.Function) string {
+	name := mangle.Name(f.Name)
+	// C's own sqrt or select is no built-in: those are mangled, but for printf and the helpers of front ends.
+	if name == f.Name && name != "printf" && !strings.HasPrefix(name, "__") {
+		return ""
+	}
+	return name
 }
 
 func (s *selector) bind(row *builtin, f *ir.Function) *boundBuiltin {

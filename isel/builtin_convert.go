@@ -77,11 +77,15 @@ func (conv conversion) lower(s *selector, c builtinCall) spirv.ID {
 		op, conv.rounding = bySign(c.unsigned, spirv.OpUConvert, spirv.OpSConvert), rounding{}
 	}
 	id := s.op(op, s.typ(to), x)
-	if conv.saturate && s.isInts(to) {
+	s.decorateConversion(id, conv.saturate && s.isInts(to), conv.rounding)
+	return id
+}
+
+func (s *selector) decorateConversion(id spirv.ID, saturate bool, r rounding) {
+	if saturate {
 		s.decorate(id, spirv.DecorationSaturatedConversion)
 	}
-	if conv.rounding.stated {
-		s.decorate(id, spirv.DecorationFPRoundingMode, enum(s, conv.rounding.mode))
+	if r.stated {
+		s.decorate(id, spirv.DecorationFPRoundingMode, enum(s, r.mode))
 	}
-	return id
 }

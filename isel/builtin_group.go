@@ -30,17 +30,20 @@ var groupBuiltins = [...]builtin{
 	{"sub_group_ballot_exclusive_scan", "nB", lowerBallotCount, spirv.Word(spirv.GroupOperationExclusiveScan), 0},
 	{"sub_group_ballot_find_lsb", "nB", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformBallotFindLSB), 0},
 	{"sub_group_ballot_find_msb", "nB", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformBallotFindMSB), 0},
-	{"get_sub_group_eq_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupEqMask), 0},
-	{"get_sub_group_ge_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupGeMask), 0},
-	{"get_sub_group_gt_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupGtMask), 0},
-	{"get_sub_group_le_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupLeMask), 0},
-	{"get_sub_group_lt_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupLtMask), 0},
 	{"sub_group_shuffle", "TTn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformShuffle), 0},
 	{"sub_group_shuffle_xor", "TTn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformShuffleXor), 0},
 	{"sub_group_shuffle_up", "TTn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformShuffleUp), 0},
 	{"sub_group_shuffle_down", "TTn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformShuffleDown), 0},
 	{"sub_group_rotate", "TTn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformRotateKHR), 0},
 	{"sub_group_clustered_rotate", "TTnn", lowerClusteredRotate, spirv.Word(spirv.OpGroupNonUniformRotateKHR), 0},
+}
+
+var subgroupMaskBuiltins = [...]builtin{
+	{"get_sub_group_eq_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupEqMask), 0},
+	{"get_sub_group_ge_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupGeMask), 0},
+	{"get_sub_group_gt_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupGtMask), 0},
+	{"get_sub_group_le_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupLeMask), 0},
+	{"get_sub_group_lt_mask", "B", lowerInput, spirv.Word(spirv.BuiltInSubgroupLtMask), 0},
 }
 
 // groupScope returns the group that a built-in's name speaks of.
@@ -173,16 +176,24 @@ func (g collective) lower(s *selector, c builtinCall) spirv.ID {
 	if g.logical {
 		t, operands[2] = ir.I1, s.predicate(c.args[0])
 	}
-	// The grammar takes any one of several capabilities; which is right depends on the operation.
+	if g.nonUniform {
+		s.collectiveCapability(g.operation)
+	}
 	if g.operation == spirv.GroupOperationClusteredReduce {
-		s.capability(spirv.CapabilityGroupNonUniformClustered)
 		operands = append(operands, s.clusterSize(c))
-	} else if g.nonUniform {
-		s.capability(spirv.CapabilityGroupNonUniformArithmetic)
 	}
 	id := s.op(spirv.Op(c.code), s.typ(t), operands...)
 	if g.logical {
 		return s.boolAs(id, c.result)
 	}
 	return id
+}
+
+// collectiveCapability chooses among the capabilities that the grammar lists for a non-uniform reduction or scan.
+func (s *selector) collectiveCapability(operation spirv.GroupOperation) {
+	if operation == spirv.GroupOperationClusteredReduce {
+		s.capability(spirv.CapabilityGroupNonUniformClustered)
+	} else {
+		s.capability(spirv.CapabilityGroupNonUniformArithmetic)
+	}
 }

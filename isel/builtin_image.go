@@ -59,9 +59,27 @@ func lowerSamplerInitializer(s *selector, c builtinCall) spirv.ID {
 	if bits&samplerLinear != 0 {
 		filter = spirv.SamplerFilterModeLinear
 	}
+	return s.constantSampler(c.result, spirv.SamplerAddressingMode(bits&samplerAddressing>>1), bits&samplerNormalized != 0, filter)
+}
+
+func lowerConstantSampler(s *selector, c builtinCall) spirv.ID {
+	var fields [3]uint64
+	for i, arg := range c.args {
+		var fixed bool
+		if fields[i], fixed = s.m.Uint(arg); !fixed {
+			s.failCall(c, "its arguments must be constants")
+		}
+	}
+	return s.constantSampler(c.result, spirv.SamplerAddressingMode(fields[0]), fields[1] != 0, spirv.SamplerFilterMode(fields[2]))
+}
+
+func (s *selector) constantSampler(t ir.Type, addressing spirv.SamplerAddressingMode, normalized bool, filter spirv.SamplerFilterMode) spirv.ID {
 	s.need(s.out.NeedOp(spirv.OpConstantSampler))
-	addressing := enum(s, spirv.SamplerAddressingMode(bits&samplerAddressing>>1))
-	return s.dedup.Constant(spirv.OpConstantSampler, s.typ(c.result), addressing, spirv.Word(bits&samplerNormalized), enum(s, filter))
+	var param spirv.Word
+	if normalized {
+		param = 1
+	}
+	return s.dedup.Constant(spirv.OpConstantSampler, s.typ(t), enum(s, addressing), param, enum(s, filter))
 }
 
 // dimensions returns how many coordinates address a texel within one layer.

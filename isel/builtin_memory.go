@@ -14,12 +14,16 @@ var memoryBuiltins = [...]builtin{
 	{"async_work_group_copy", "EppzE", lowerAsyncCopy, 0, 0},
 	{"async_work_group_strided_copy", "EppzzE", lowerAsyncCopy, 0, 0},
 	{"wait_group_events", "vnp", lowerWaitEvents, 0, 0},
-	{"prefetch", "vpz", lowerPrefetch, 0, 0},
-	{"printf", "np.", lowerPrintf, 0, 0},
 	{"__to_global", "pp", lowerCheckedCast, spirv.Word(target.Global), 0},
 	{"__to_local", "pp", lowerCheckedCast, spirv.Word(target.Local), 0},
 	{"__to_private", "pp", lowerCheckedCast, spirv.Word(target.Function), 0},
 	{"get_fence", "np", lowerGetFence, 0, 0},
+}
+
+// stdPointerBuiltins are the instructions of OpenCL.std that take a pointer of any type.
+var stdPointerBuiltins = [...]builtin{
+	{"prefetch", "vpz", lowerPrefetch, spirv.Word(opencl.Prefetch), 0},
+	{"printf", "np.", lowerPrintf, spirv.Word(opencl.Printf), 0},
 }
 
 // elementOf returns the scalar or vector that pointer parameter i points to, by the built-in's mangled name.
@@ -59,6 +63,9 @@ func lowerPrefetch(s *selector, c builtinCall) spirv.ID {
 }
 
 func lowerPrintf(s *selector, c builtinCall) spirv.ID {
+	if len(c.args) == 0 || s.pointee(c.args[0]) == 0 || c.result != ir.I32 {
+		s.failCall(c, "it takes a format and returns an int")
+	}
 	if s.spaceOf(c.args[0]) != target.Constant {
 		s.extension("a printf format outside the constant address space", spirv.SPV_EXT_relaxed_printf_string_address_space)
 	}
@@ -99,17 +106,17 @@ func vectorAccessBuiltins(name string) []builtin {
 	rest, a.lanes = cutLanes(rest)
 	a.aligned = rest == "a_half"
 	a.half = a.aligned || rest == "_half"
-	switch {
-	case a.half && a.store:
-		return []builtin{{shape: "vFzp", lower: a.lowerStore}}
-	case a.half:
-		return []builtin{{shape: "Fzp", lower: a.lowerLoad}}
-	case rest != "" || a.lanes == 0 || a.rounding.stated:
+	if !a.half && (rest != "" || a.lanes == 0 || a.rounding.stated) {
 		return nil
-	case a.store:
-		return []builtin{{shape: "vTzp", lower: a.lowerStore}}
 	}
-	return []builtin{{shape: "Tzp", lower: a.lowerLoad}}
+	return []builtin{a.builtin()}
+}
+
+func (a vectorAccess) builtin() builtin {
+	if a.store {
+		return builtin{shape: "vTzp", lower: a.lowerStore}
+	}
+	return builtin{shape: "Tzp", lower: a.lowerLoad}
 }
 
 // stored checks the type of the data, and returns that of its elements in memory.

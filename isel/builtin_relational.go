@@ -23,6 +23,9 @@ var relationalBuiltins = [...]builtin{
 	{"signbit", "NF", lowerTest, spirv.Word(spirv.OpSignBitSet), 0},
 	{"any", "LG", lowerAnyAll, spirv.Word(spirv.OpAny), 0},
 	{"all", "LG", lowerAnyAll, spirv.Word(spirv.OpAll), 0},
+}
+
+var selectionBuiltins = [...]builtin{
 	{"bitselect", "TTTT", asStd, spirv.Word(opencl.Bitselect), 0},
 	{"select", "TTTU", asStd, spirv.Word(opencl.Select), 0},
 }

@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
@@ -17,6 +18,7 @@ import (
 //	n  i32                             f  float                            v  void
 //	p  any pointer                     g  the same, then made generic      B  a ballot, uint4
 //	A  as T, or of bools               b  bools with its lanes             c  one bool
+//	k  any integers with its lanes     r  any floats with its lanes        2  a struct of two of it
 //	m  an image                        .  any further arguments
 //
 // The letters of [opaqueLetters] stand for OpenCL's other opaque types.
@@ -83,6 +85,12 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 		return s.isInts(t) && t == m.Like(generic, m.IntType(width))
 	case 'W':
 		return s.isInts(t) && t == m.Like(generic, m.IntType(2*width))
+	case 'k':
+		return s.isInts(t) && m.Lanes(t) == m.Lanes(generic)
+	case 'r':
+		return s.isFloats(t) && m.Lanes(t) == m.Lanes(generic)
+	case '2':
+		return m.Kind(t) == ir.StructKind && slices.Equal(m.Info(t).Fields, []ir.Type{generic, generic})
 	case 'L':
 		return ir.I1 <= t && t <= ir.I64
 	case 'z':

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"strings"
+
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -25,11 +27,12 @@ func (s *selector) entryPoints() {
 	if len(kernels) == 0 {
 		return
 	}
-	uncontracted := s.uses.reachingAny(s.uses.uncontracted)
+	uncontracted, stated := s.uses.reachingAny(s.uses.uncontracted), s.statedModes()
 	entries := make([]spirv.ID, len(kernels))
 	for i, f := range kernels {
 		s.attempt(f.Global, func() {
 			entries[i] = s.entryFunction(f)
+			s.startModes(entries[i], stated[f.Value])
 			s.kernelModes(entries[i], f)
 			if uncontracted[bodies[i]] != 0 {
 				s.executionMode(entries[i], spirv.ExecutionModeContractionOff)
@@ -63,8 +66,21 @@ func (s *selector) entryFunction(f *ir.Function) spirv.ID {
 	return wrapper
 }
 
+// executionMode adds a mode unless the entry point has it. One that is for a width of floats may come once for each.
 func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, operands ...spirv.Word) {
-	s.declare(&s.out.ExecutionModes, spirv.OpExecutionMode, append([]spirv.Word{entry, spirv.Word(mode)}, operands...)...)
+	words := append([]spirv.Word{entry, spirv.Word(mode)}, operands...)
+	op, same := spirv.OpExecutionMode, words[:2]
+	for _, param := range mode.Kind().Parameters(spirv.Word(mode)) {
+		if param.Kind.Category() == spirv.CategoryID {
+			op = spirv.OpExecutionModeId
+		}
+		if strings.HasPrefix(param.Name(), "Target") {
+			same = words[:3]
+		}
+	}
+	if findInstruction(s.out.ExecutionModes, s.firstMode, op, same) < 0 {
+		s.declare(&s.out.ExecutionModes, op, words...)
+	}
 }
 
 // kernelAttributes maps clang's metadata for a kernel's attributes to modes that take that many numbers.

@@ -41,9 +41,11 @@ func (s *selector) function(f *ir.Function) {
 	s.user, s.f, s.pointees, s.mustNotContract = id, f, s.pointers.Locals(f), false
 	s.ids, s.blocks = zeroed(s.ids, f.NumValues()), zeroed(s.blocks, f.NumBlocks())
 	s.name(id, f.Name)
+	mark := len(s.out.Annotations)
 	if !s.isEntryPoint(f) {
 		s.linkage(id, f.Global, true)
 	}
+	s.statedDecorations(id, f.Metadata.Find(decorationsKind), mark)
 	s.functionHeader(&s.code, id, f, s.ids[1:1])
 	for _, b := range f.Blocks {
 		s.blocks[b].label = s.out.NewID()
@@ -66,12 +68,16 @@ func (s *selector) functionHeader(section *[]spirv.Word, id spirv.ID, f *ir.Func
 	result, typ := s.typeWith(signature.Elem, pointees[0]), s.functionType(f.Content, pointees)
 	*section = spirv.AppendInst(*section, spirv.OpFunction, result, id, s.functionControl(&attrs.Func), typ)
 	s.parameterAttributes(id, signature.Elem, attrs.Result.Flags&(ir.ZeroExt|ir.SignExt))
+	stated := s.m.Node(f.Metadata.Find("spirv.ParameterDecorations")).Elems
 	for i, t := range signature.Fields {
-		param, a := s.out.NewID(), attrs.Param(i)
+		param, a, mark := s.out.NewID(), attrs.Param(i), len(s.out.Annotations)
 		*section = spirv.AppendInst(*section, spirv.OpFunctionParameter, s.typeWith(t, pointees[f.Param(i)]), param)
 		s.parameterAttributes(param, t, a.Flags)
 		if a.Has(ir.ByVal | ir.ByRef) {
 			s.alignVariable(param, a.Align, a.Pointee)
+		}
+		if i < len(stated) {
+			s.statedDecorations(param, stated[i], mark)
 		}
 		params = append(params, param)
 	}
@@ -140,8 +146,12 @@ func (s *selector) selectBlock(b ir.Block) {
 		if withLines {
 			s.line(v)
 		}
+		mark := len(s.out.Annotations)
 		if id := s.instruction(v); id != 0 {
 			s.ids[v] = id
+			if attached := f.Attachments(v); attached != nil {
+				s.instructionDecorations(v, attached, mark)
+			}
 		}
 	}
 }

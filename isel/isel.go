@@ -32,15 +32,18 @@ type selector struct {
 	out      *spirv.Module
 	dedup    *dedup.Tracker
 
-	types    []typeIDs  // by ir.Type
-	consts   []spirv.ID // by the index of an ir constant
-	callees  []*callee  // by the index of a global
-	extSets  [spirv.SetOpenCLDebugInfo + 1]spirv.ID
-	builtIns []builtInVariable
-	uses     useGraph
-	lines    lineTable
-	shader   shaderState
-	debug    *describer // nil unless debug information is written
+	types         []typeIDs  // by ir.Type
+	consts        []spirv.ID // by the index of an ir constant
+	callees       []*callee  // by the index of a global
+	extSets       [spirv.SetOpenCLDebugInfo + 1]spirv.ID
+	builtIns      []builtInVariable
+	uses          useGraph
+	specConstants map[uint32]specConstant // by SpecId
+	// firstMode is where the execution modes of the current entry point start.
+	firstMode int
+	lines     lineTable
+	shader    shaderState
+	debug     *describer // nil unless debug information is written
 
 	body              // of the function being selected
 	user   spirv.ID   // the function or variable being selected

@@ -21,27 +21,36 @@ func (s *selector) localVariables() {
 		if inst.Op != ir.OpAlloca {
 			continue
 		}
+		s.inst = v
 		n, fixed := s.m.Uint(s.f.Arg(v, 0))
-		if !fixed {
+		length := s.specializedLength(s.f.Arg(v, 0))
+		if !fixed && length == 0 {
 			continue
 		}
-		if s.inst = v; s.spaceOf(v) != target.Function && s.spaceOf(v) != target.Generic {
+		if s.spaceOf(v) != target.Function && s.spaceOf(v) != target.Generic {
 			s.fail("an alloca must be in address space 0; for memory that a work-group shares, use a variable in addrspace(3)")
 		}
 		typ := s.pointerType(target.Function, s.pointees[v])
 		if n > 1 {
-			typ = s.pointerToID(spirv.StorageClassFunction, s.arrayType(s.typ(s.pointees[v]), n))
+			length = s.arrayLength(n)
+		}
+		if length != 0 {
+			typ = s.pointerToID(spirv.StorageClassFunction, s.dedup.Type(spirv.OpTypeArray, s.typ(s.pointees[v]), length))
 		}
 		s.ids[v] = s.op(spirv.OpVariable, typ, spirv.Word(spirv.StorageClassFunction))
+		mark := len(s.out.Annotations)
 		s.alignVariable(s.ids[v], inst.Access.Align, inst.Elem)
-		if n > 1 || s.spaceOf(v) != target.Function {
+		if attached := s.f.Attachments(v); attached != nil {
+			s.statedDecorations(s.ids[v], attached.Find(decorationsKind), mark)
+		}
+		if length != 0 || s.spaceOf(v) != target.Function {
 			indirect = append(indirect, v)
 		}
 		count++
 	}
 	s.limit(count, spirv.MaxLocalVariables, "local variables")
 	for _, v := range indirect {
-		if n, _ := s.m.Uint(s.f.Arg(v, 0)); n > 1 {
+		if n, fixed := s.m.Uint(s.f.Arg(v, 0)); n > 1 || !fixed {
 			s.ids[v] = s.op(spirv.OpInBoundsAccessChain, s.pointerType(target.Function, s.pointees[v]), s.ids[v], s.uint(0))
 		}
 		s.ids[v] = s.castSpace(s.op, s.ids[v], s.pointees[v], target.Function, s.spaceOf(v))

@@ -159,6 +159,10 @@ func (s *selector) floatType(t ir.Type) spirv.ID {
 }
 
 func (s *selector) arrayType(elem spirv.ID, length uint64) spirv.ID {
+	return s.dedup.Type(spirv.OpTypeArray, elem, s.arrayLength(length))
+}
+
+func (s *selector) arrayLength(length uint64) spirv.ID {
 	if length == 0 {
 		s.fail("SPIR-V has no array of length zero here; give it an element")
 	}
@@ -166,7 +170,7 @@ func (s *selector) arrayType(elem spirv.ID, length uint64) spirv.ID {
 	if length > math.MaxInt32 {
 		lengthType = ir.I64
 	}
-	return s.dedup.Type(spirv.OpTypeArray, elem, s.number(lengthType, length))
+	return s.number(lengthType, length)
 }
 
 func (s *selector) structType(t ir.Type) spirv.ID {

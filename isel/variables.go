@@ -96,11 +96,13 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	s.user = user
 	s.globalVariable(id, s.constantType(g.Value), s.storageClass(space), initializer...)
 	s.name(id, g.Name)
+	mark := len(s.out.Annotations)
 	if g.Constant {
 		s.decorate(id, spirv.DecorationConstant)
 	}
 	s.alignVariable(id, g.Align, g.Content)
 	s.linkage(id, g, g.Init != 0)
+	s.statedDecorations(id, g.Metadata.Find(decorationsKind), mark)
 	return id
 }
 

@@ -10,12 +10,11 @@ import (
 
 // shaderState is what selection learns about a Vulkan module that its entry points must declare.
 type shaderState struct {
-	entries       []shaderEntry
-	restrictions  []restriction
-	variables     map[spirv.ID]*shaderVariable
-	specConstants map[uint32]specConstant // by SpecId
-	widths        map[ir.Type]uint8
-	kill          spirv.ID // the function that holds OpKill
+	entries      []shaderEntry
+	restrictions []restriction
+	variables    map[spirv.ID]*shaderVariable
+	widths       map[ir.Type]uint8
+	kill         spirv.ID // the function that holds OpKill
 
 	onlyCompute   bool // all entry points are compute shaders
 	usesSubgroups bool
@@ -90,11 +89,11 @@ func (s *selector) shaderEntryPoints() {
 	for _, entry := range s.shader.entries {
 		ids = append(ids, s.functionID(entry.f))
 	}
-	reached := s.uses.interfaces(ids, spirv.Version1_4)
+	reached, stated := s.uses.interfaces(ids, spirv.Version1_4), s.statedModes()
 	for i, entry := range s.shader.entries {
 		s.attempt(entry.f.Global, func() {
+			s.startModes(ids[i], stated[entry.f.Value])
 			s.stageModes(ids[i], entry.EntryPoint, reached[ids[i]])
-			s.statedModes(ids[i], entry.f)
 			s.checkRestrictions(ids[i], entry.EntryPoint)
 			s.checkInterface(entry.Stage, reached[ids[i]])
 		})
@@ -138,23 +137,6 @@ func (s *selector) stageModes(id spirv.ID, entry shader.EntryPoint, variables []
 	}
 	if s.shader.roundsToHalf {
 		floatMode(spirv.ExecutionModeRoundingModeRTE, 16)
-	}
-}
-
-// statedModes adds the modes that !spirv.ExecutionMode lists for f, unless the entry point has them already.
-func (s *selector) statedModes(id spirv.ID, f *ir.Function) {
-	for _, node := range s.m.Named("spirv.ExecutionMode") {
-		if s.m.Elem(node, 0).Value != f.Value {
-			continue
-		}
-		operands := s.metadataWords([]spirv.Word{id}, s.m.Node(node).Elems[1:], "!spirv.ExecutionMode")
-		inst, isNew := spirv.AppendInst(nil, spirv.OpExecutionMode, operands...), true
-		for rest := s.out.ExecutionModes; len(rest) > 0 && isNew; rest = rest[rest[0]>>16:] {
-			isNew = !slices.Equal(rest[:rest[0]>>16], inst)
-		}
-		if isNew {
-			s.declare(&s.out.ExecutionModes, spirv.OpExecutionMode, operands...)
-		}
 	}
 }
 

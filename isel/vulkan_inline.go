@@ -119,35 +119,3 @@ func (s *selector) inlineRequirements(c builtinCall, attrs *ir.AttrSet) {
 		}
 	}
 }
-
-type specConstant struct {
-	id       spirv.ID
-	fallback ir.Value
-}
-
-// lowerSpecConstant selects a call that takes a SpecId and a default value.
-func lowerSpecConstant(s *selector, c builtinCall) spirv.ID {
-	if len(c.args) < 2 || s.m.ConstKind(c.args[0]) != ir.ConstInt || s.f.TypeOf(c.args[1]) != c.result ||
-		s.m.ConstKind(c.args[1]) != ir.ConstInt && s.m.ConstKind(c.args[1]) != ir.ConstFloat {
-		s.failCall(c, "it takes a constant id and a constant scalar of the result's type")
-	}
-	number, typ := uint32(s.m.Const(c.args[0]).Bits), s.typ(c.result)
-	if known, ok := s.shader.specConstants[number]; ok {
-		if known.fallback != c.args[1] {
-			s.failCall(c, "another specialization constant has this id, and another type or default; give each its own id")
-		}
-		return known.id
-	}
-	id, bits := s.out.NewID(), s.m.Const(c.args[1]).Bits
-	op, operands := spirv.OpSpecConstant, []spirv.Word{typ, id, spirv.Word(bits), spirv.Word(bits >> 32)}[:2+(s.m.BitsOf(c.result)+31)/32]
-	if c.result == ir.I1 {
-		op, operands = [...]spirv.Op{spirv.OpSpecConstantFalse, spirv.OpSpecConstantTrue}[bits], operands[:2]
-	}
-	s.out.Globals = spirv.AppendInst(s.out.Globals, op, operands...)
-	s.decorate(id, spirv.DecorationSpecId, number)
-	if s.shader.specConstants == nil {
-		s.shader.specConstants = make(map[uint32]specConstant)
-	}
-	s.shader.specConstants[number] = specConstant{id, c.args[1]}
-	return id
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
 )
 
 // Prepare gives the later passes a module with no aliases, no llvm.* variables and no
@@ -43,14 +44,38 @@ func dropSpecialVariables(m *ir.Module) error {
 		switch g.Name {
 		case "llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.embedded.module", "llvm.embedded.object", "llvm.cmdline":
 		case "llvm.global_ctors", "llvm.global_dtors":
-			if g.Init != 0 && !m.IsZero(g.Init) {
-				return m.Errorf(g.Pos, "@%s lists functions to run at load or unload time, which a device never does; call them from a kernel", g.Name)
+			if err := markStructors(m, g); err != nil {
+				return err
 			}
 		default:
 			return m.Errorf(g.Pos, "@%s is not a known special variable; rename it, since names that start with \"llvm.\" are reserved", g.Name)
 		}
 	}
 	m.Variables = slices.DeleteFunc(m.Variables, isSpecial)
+	return nil
+}
+
+// markStructors gives the kernels of llvm.global_ctors or llvm.global_dtors the execution mode that runs them with the module.
+func markStructors(m *ir.Module, list *ir.Global) error {
+	mode := spirv.ExecutionModeInitializer
+	if list.Name == "llvm.global_dtors" {
+		mode = spirv.ExecutionModeFinalizer
+	}
+	const name = "spirv.ExecutionMode"
+	modes := slices.Clip(m.Named(name))
+	for _, entry := range m.Operands(list.Init) {
+		var g *ir.Global
+		if fields := m.Operands(entry); len(fields) > 1 {
+			g = m.Global(fields[1])
+		}
+		if g == nil || g.Func == nil || g.Func.CallConv != ir.CallSPIRKernel || g.Func.NumParams() > 0 {
+			return m.Errorf(list.Pos, "@%s lists a function that is no kernel without parameters, and a device runs nothing else "+
+				"at load or unload time; make it one, or call it from a kernel", list.Name)
+		}
+		modes = append(modes, m.NewTuple(m.NewValueNode(g.Value), m.NewValueNode(m.Int(ir.I32, int64(mode)))))
+	}
+	m.NamedMD = slices.DeleteFunc(m.NamedMD, func(named ir.NamedMD) bool { return named.Name == name })
+	m.NamedMD = append(m.NamedMD, ir.NamedMD{Name: name, Nodes: modes})
 	return nil
 }
 

@@ -1,0 +1,107 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// This file reads the metadata of SPIR-V-friendly IR. Each tuple spells an enumerant and its parameters.
+
+const decorationsKind = "spirv.Decorations"
+
+// enumerant encodes the tuple md from element first on, and reports whether any parameter is an id.
+func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words []spirv.Word, hasIDs bool) {
+	value, ok := s.m.ElemUint(md, first)
+	if !ok || !kind.Has(spirv.Word(value)) {
+		s.fail("SPIR-V metadata must start with the number of a %v that the grammar has", kind)
+	}
+	words = append(words, spirv.Word(value))
+	next, count := first+1, len(s.m.Node(md).Elems)
+	for _, param := range kind.Parameters(spirv.Word(value)) {
+		for more := param.Quantifier == spirv.One || next < count; more; more = param.Quantifier == spirv.Variadic && next < count {
+			node := s.m.Elem(md, next)
+			n, isNumber := s.m.Uint(node.Value)
+			switch next++; {
+			case param.Kind == spirv.KindLiteralString && node.Kind == ir.MDString:
+				words = s.appendText(words, node.Text)
+			case param.Kind.Category() == spirv.CategoryID && node.Kind == ir.MDValue:
+				words, hasIDs = append(words, s.constant(node.Value)), true
+			case param.Kind == spirv.KindLiteralFloat && s.m.ConstKind(node.Value) == ir.ConstFloat:
+				words = append(words, spirv.Word(s.m.Const(node.Value).Bits))
+			case isNumber && param.Kind != spirv.KindLiteralString && (!param.Kind.IsEnum() || param.Kind.Has(spirv.Word(n))):
+				words = append(words, spirv.Word(n))
+			default:
+				s.fail("the metadata for %v %s lacks a valid %v", kind, kind.Format(words[0]), param.Kind)
+			}
+		}
+	}
+	return words, hasIDs
+}
+
+// statedDecorations applies a list such as !spirv.Decorations to id. Those that
+// the compiler gave id since the annotations were mark words long make way for it.
+func (s *selector) statedDecorations(id spirv.ID, list ir.MD, mark int) {
+	for _, md := range s.m.Node(list).Elems {
+		words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
+		s.dropDecoration(id, words, mark)
+		op := spirv.OpDecorate
+		if hasIDs {
+			op = spirv.OpDecorateId
+		}
+		s.declare(&s.out.Annotations, op, append([]spirv.Word{id}, words...)...)
+	}
+}
+
+func (s *selector) instructionDecorations(v ir.Value, attached ir.Attachments, mark int) {
+	if s.f.Op(v) != ir.OpAlloca { // which has had them as a variable
+		s.statedDecorations(s.ids[v], attached.Find(decorationsKind), mark)
+	}
+}
+
+// dropDecoration removes the one that a stated decoration replaces.
+func (s *selector) dropDecoration(id spirv.ID, stated []spirv.Word, mark int) {
+	switch spirv.Decoration(stated[0]) {
+	case spirv.DecorationFuncParamAttr, spirv.DecorationUserSemantic, spirv.DecorationCacheControlLoadINTEL, spirv.DecorationCacheControlStoreINTEL:
+	default:
+		stated = stated[:1] // the others hold once, whatever their parameters
+	}
+	all := s.out.Annotations
+	if at := findInstruction(all, mark, spirv.OpDecorate, append([]spirv.Word{id}, stated...)); at >= 0 {
+		s.out.Annotations = slices.Delete(all, at, at+int(all[at]>>16))
+	}
+}
+
+// findInstruction returns the place of the first op, at or after from, whose operands start with the given ones, or -1.
+func findInstruction(section []spirv.Word, from int, op spirv.Op, start []spirv.Word) int {
+	for at := from; at < len(section); at += int(section[at] >> 16) {
+		operands := section[at+1 : at+int(section[at]>>16)]
+		if spirv.Op(section[at]) == op && len(operands) >= len(start) && slices.Equal(operands[:len(start)], start) {
+			return at
+		}
+	}
+	return -1
+}
+
+// statedModes groups the tuples of !spirv.ExecutionMode by their function.
+func (s *selector) statedModes() map[ir.Value][]ir.MD {
+	var modes map[ir.Value][]ir.MD
+	for _, md := range s.m.Named("spirv.ExecutionMode") {
+		if modes == nil {
+			modes = make(map[ir.Value][]ir.MD)
+		}
+		f := s.m.Elem(md, 0).Value
+		modes[f] = append(modes[f], md)
+	}
+	return modes
+}
+
+// startModes begins the execution modes of an entry point with the stated ones, which take precedence.
+func (s *selector) startModes(entry spirv.ID, stated []ir.MD) {
+	s.firstMode = len(s.out.ExecutionModes)
+	for _, md := range stated {
+		words, _ := s.enumerant(spirv.KindExecutionMode, md, 1)
+		s.executionMode(entry, spirv.ExecutionMode(words[0]), words[1:]...)
+	}
+}
