@@ -39,9 +39,8 @@ func (c *cleaner) run() (replacedPhi bool) {
 func (c *cleaner) removeDeadCode() {
 	f := c.f
 	live, pending := zeroed(c.live, f.NumValues()), c.pending
-	count, kept := 0, 0
+	kept := 0
 	for _, b := range f.Blocks {
-		count += len(f.Insts(b))
 		for _, v := range f.Insts(b) {
 			if !live[v] && effectOf(f, v) >= stays {
 				live[v], pending = true, append(pending, v)
@@ -60,7 +59,7 @@ func (c *cleaner) removeDeadCode() {
 			}
 		}
 	}
-	if c.live, c.pending = live, pending; kept < count {
+	if c.live, c.pending = live, pending; kept < sizeOf(f) {
 		f.DeleteFunc(func(v ir.Value) bool { return !live[v] })
 		f.Resolve()
 	}

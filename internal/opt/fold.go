@@ -8,17 +8,21 @@ import (
 )
 
 // maxFoldBits is the width of the widest number or vector that is folded. It bounds the time for one instruction.
-const maxFoldBits = 1 << 16
+const maxFoldBits = 1 << 14
+
+func isTooLarge(m *ir.Module, t ir.Type) bool {
+	return m.BitsOf(t) > maxFoldBits || m.Lanes(t) > maxParts
+}
 
 // Fold returns the constant that inst gives for constant operands, or zero if it is
 // not known. An operation whose result is undefined, such as a division by zero, is not folded.
 func Fold(m *ir.Module, inst *ir.Inst, args []ir.Value) ir.Value {
 	for _, arg := range args {
-		if kind := m.ConstKind(arg); kind == 0 || kind == ir.ConstExpr || m.BitsOf(m.Const(arg).Type) > maxFoldBits {
+		if kind := m.ConstKind(arg); kind == 0 || kind == ir.ConstExpr || isTooLarge(m, m.Const(arg).Type) {
 			return 0
 		}
 	}
-	if m.BitsOf(inst.Type) > maxFoldBits {
+	if isTooLarge(m, inst.Type) {
 		return 0
 	}
 	switch op := inst.Op; op {

@@ -6,8 +6,8 @@ import (
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
-// maxInlined is how many instructions [Inline] may copy in one module.
-const maxInlined = 1 << 22
+// maxInlined is how many instructions [Inline] may copy, beyond as many as the module has.
+const maxInlined = 1 << 20
 
 // Inline replaces each direct call for which should is true by the body of its
 // callee, and likewise the calls in what it has copied; caller is the function
@@ -19,7 +19,7 @@ const maxInlined = 1 << 22
 func Inline(m *ir.Module, should func(caller, callee *ir.Function) bool) error {
 	var in inliner
 	open := make([]bool, m.NumGlobals()) // by global: the walk is within its body
-	copied := 0
+	budget := maxInlined + moduleSize(m)
 	return keepLiveGlobals(m, func(f *ir.Function) (err error) {
 		if !f.MayHave(ir.OpCall) {
 			return nil
@@ -30,11 +30,11 @@ func Inline(m *ir.Module, should func(caller, callee *ir.Function) bool) error {
 			if err != nil || !canInline(f, call) || !should(f, callee) {
 				return false
 			}
-			switch copied += callee.NumValues(); {
+			switch budget -= sizeOf(callee); {
 			case open[callee.Index]:
 				err = f.Errorf(call, "@%s is recursive, so it cannot be inlined as this target requires; write the recursion as a loop", callee.Name)
-			case copied > maxInlined:
-				err = f.Errorf(call, "inlining @%s, as this target requires, passes the limit of %d copied instructions; call it from fewer places", callee.Name, maxInlined)
+			case budget < 0:
+				err = f.Errorf(call, "inlining @%s, as this target requires, passes the limit of %d added instructions; call it from fewer places", callee.Name, maxInlined)
 			}
 			open[callee.Index] = true
 			return err == nil

@@ -26,14 +26,23 @@ type inlineFacts struct {
 	chosen  []ir.Value
 }
 
-func newInlinePolicy(graph *callGraph) *inlinePolicy {
-	p := &inlinePolicy{graph: graph, functions: make([]inlineFacts, len(graph.nodes)), budget: baseGrowth}
-	for _, level := range graph.levels {
-		for _, f := range level {
-			p.budget += 4 * f.NumValues()
-		}
+func newInlinePolicy(m *ir.Module, graph *callGraph) *inlinePolicy {
+	return &inlinePolicy{graph: graph, functions: make([]inlineFacts, len(graph.nodes)), budget: baseGrowth + 4*moduleSize(m)}
+}
+
+// sizeOf returns the number of instructions in the body of f.
+func sizeOf(f *ir.Function) (size int) {
+	for _, b := range f.Blocks {
+		size += len(f.Insts(b))
 	}
-	return p
+	return size
+}
+
+func moduleSize(m *ir.Module) (size int) {
+	for _, f := range m.Functions {
+		size += sizeOf(f)
+	}
+	return size
 }
 
 // measure records what the callers of f need to know. Different functions may be measured in parallel.

@@ -24,7 +24,7 @@ const maxRounds = 16
 func Optimize(m *ir.Module) error {
 	RemoveDeadGlobals(m)
 	graph := newCallGraph(m)
-	policy := newInlinePolicy(graph)
+	policy := newInlinePolicy(m, graph)
 	// Callees come first, so that a function is judged and copied in its optimized form.
 	idle := make(chan *optimizer, 64)
 	for _, level := range graph.levels {

@@ -40,12 +40,8 @@ type numbered struct {
 func (s *simplifier) run() (changed, again bool) {
 	f := s.f
 	s.needDominators()
-	count := 0
-	for _, b := range f.Blocks {
-		count += len(f.Insts(b))
-	}
 	s.blocks, s.values = zeroed(s.blocks, f.NumBlocks()), zeroed(s.values, f.NumValues())
-	s.table, s.history = zeroed(s.table, 1<<bits.Len(uint(count+count/2))), append(s.history[:0], event{})
+	s.table, s.history = zeroed(s.table, 1<<bits.Len(uint(sizeOf(f)*3/2))), append(s.history[:0], event{})
 	cut := false
 	for _, b := range f.Blocks {
 		dead := b != f.Entry() && !slices.ContainsFunc(s.preds.Of(b), func(pred ir.Block) bool { return s.mayEnter(pred, b) && !s.dom.Dominates(b, pred) })
@@ -147,7 +143,7 @@ func (s *simplifier) number(v ir.Value) ir.Value {
 		if entry.value != 0 && (entry.hash != hash || !s.equal(entry.value, v)) {
 			continue
 		}
-		if old := entry.value; old != 0 {
+		if old := entry.value; old != 0 && s.sameAnnotations(old, v) {
 			if home := s.values[old].block; home == s.block || s.dom.Dominates(home, s.block) && !s.isTiedToBlock(v) {
 				s.weaken(old, v)
 				return old
@@ -168,7 +164,7 @@ func (s *simplifier) hash(v ir.Value) uint32 {
 	const odd = 0x9e3779b97f4a7c15
 	inst, args := s.f.Inst(v), s.f.Args(v)
 	h := (uint64(inst.Op) | uint64(inst.Pred())<<8 | uint64(inst.Type)<<16 ^ uint64(s.values[v].memory)<<36) * odd
-	if isCommutative(inst.Op) {
+	if h ^= uint64(inst.Elem); isCommutative(inst.Op) {
 		args = []ir.Value{min(args[0], args[1]), max(args[0], args[1])}
 	}
 	for _, arg := range args {
@@ -181,13 +177,14 @@ func (s *simplifier) equal(v, w ir.Value) bool {
 	f := s.f
 	a, b, x, y := f.Inst(v), f.Inst(w), f.Args(v), f.Args(w)
 	return a.Op == b.Op && a.Pred() == b.Pred() && a.Type == b.Type && a.Elem == b.Elem && s.values[v].memory == s.values[w].memory &&
-		(slices.Equal(x, y) || isCommutative(a.Op) && x[0] == y[1] && x[1] == y[0]) &&
-		slices.Equal(f.Attachments(v), f.Attachments(w)) && sameAttrs(s.m.Attrs(a.Attrs), s.m.Attrs(b.Attrs))
+		(slices.Equal(x, y) || isCommutative(a.Op) && x[0] == y[1] && x[1] == y[0])
 }
 
-// sameAttrs compares the attributes that can change what a call without effects returns.
-func sameAttrs(a, b *ir.Attrs) bool {
-	return a == b || a.Func.Flags == b.Func.Flags && slices.Equal(a.Func.Strings, b.Func.Strings)
+// sameAnnotations compares the metadata and attributes that can change a result, such as a required accuracy.
+func (s *simplifier) sameAnnotations(v, w ir.Value) bool {
+	f := s.f
+	a, b := &s.m.Attrs(f.Inst(v).Attrs).Func, &s.m.Attrs(f.Inst(w).Attrs).Func
+	return slices.Equal(f.Attachments(v), f.Attachments(w)) && a.Flags == b.Flags && slices.Equal(a.Strings, b.Strings)
 }
 
 func isCommutative(op ir.Opcode) bool {

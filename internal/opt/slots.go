@@ -99,7 +99,7 @@ func (p *promoter) run() (promoted, left bool) {
 func (p *promoter) scan() {
 	f := p.f
 	p.slots, p.places = append(p.slots[:0], slot{stays: true}), zeroed(p.places, f.NumValues())
-	p.accesses, p.transfers, p.spans = p.accesses[:0], p.transfers[:0], p.spans[:0]
+	p.accesses, p.transfers, p.spans = slices.Grow(p.accesses[:0], sizeOf(f)), p.transfers[:0], p.spans[:0]
 	for _, b := range p.dom.Preorder() {
 		for _, v := range f.Insts(b) {
 			if !p.understand(v, b) {
