@@ -2,6 +2,7 @@ package opt_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/llc-spirv/llcspirv/internal/opt"
@@ -168,7 +169,11 @@ func TestInliningThatDoublesIsBounded(t *testing.T) {
 
 	require.NoError(t, opt.Optimize(m))
 	require.NoError(t, m.Verify())
-	assert.Greater(t, len(m.Functions), 30, "most functions are left as calls")
+	size := 0
+	for _, f := range m.Functions {
+		size += len(slices.Collect(f.All()))
+	}
+	assert.Less(t, size, 1<<19)
 }
 
 func BenchmarkOptimize(b *testing.B) {
