@@ -13,6 +13,7 @@ import (
 	"github.com/llc-spirv/llcspirv"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/ir/asm"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
@@ -104,6 +105,7 @@ func (c *command) showIR(name string, source []byte, opts llcspirv.Options) ([]b
 		return nil, err
 	}
 	if c.format == llvmText {
+		upgrade.Expressions(m)
 		return asm.Print(m), nil
 	}
 	f := m.Function(c.cfgFunction)

@@ -25,11 +25,11 @@ func Prepare(m *ir.Module, t *target.Target) error {
 			f.Content = m.FuncType(signature.Elem, signature.Fields...)
 		}
 	}
-	unsayable := constantsHolding(m, func(v ir.Value) bool { return !isSayable(m, t, v) })
+	unsayable := m.ConstantsHolding(func(v ir.Value) bool { return !isSayable(m, t, v) })
 	return expandFunctions(m, t, func(x *expander) {
 		x.Func.OrderBlocks()
 		if unsayable != nil {
-			x.materialize(unsayable)
+			x.Materialize(unsayable)
 		}
 		x.matchCalls()
 	})

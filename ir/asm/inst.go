@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // instruction takes an instruction from its opcode on, but for its metadata. It fills in inst and pushes the operands.
@@ -112,7 +113,10 @@ func (p *parser) operation(inst *ir.Inst) {
 		}
 	case op.IsCast():
 		p.expectWord("to")
-		inst.Type = p.valueType()
+		to := p.pos
+		if inst.Type = p.valueType(); op == ir.OpBitCast && (p.spellsBytes(at) || p.spellsBytes(to)) {
+			inst.Op = upgrade.ByteCast(p.m, t, inst.Type)
+		}
 	case op == ir.OpSelect:
 		inst.Type = p.nextOperand()
 		p.nextOperand()

@@ -3,6 +3,7 @@ package asm
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/ir/upgrade"
@@ -65,6 +66,12 @@ func (p *parser) memberType() ir.Type {
 		p.failAt(at, "a vector, array or struct cannot hold a %s", p.m.TypeString(t))
 	}
 	return t
+}
+
+// spellsBytes reports whether the type that was read at the given place is a byte type or a vector of one.
+func (p *parser) spellsBytes(at int) bool {
+	scalar := strings.TrimLeft(p.text[at:], "<0123456789x \t")
+	return len(scalar) > 1 && scalar[0] == 'b' && '0' <= scalar[1] && scalar[1] <= '9'
 }
 
 func (p *parser) simpleType(word string) ir.Type {

@@ -155,7 +155,7 @@ func (r *moduleReader) combine(numbers []uint64) ir.AttrsID {
 		return 0
 	}
 	r.spend(12 * uint64(params))
-	attrs := &ir.Attrs{Params: make([]ir.AttrSet, params)}
+	attrs := &ir.Attrs{Params: carve(&r.params, int(params), 42)}
 	for _, number := range numbers {
 		switch g := &r.groups[number-1]; {
 		case g.slot == functionSlot:

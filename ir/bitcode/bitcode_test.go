@@ -62,7 +62,9 @@ func TestClangsBitcodeEqualsItsText(t *testing.T) {
 	for _, command := range []string{"clang-19 -O0 -g", "clang-19 -O2", "clang-22 -O0 -g", "clang-22 -O2 -g -fno-discard-value-names"} {
 		t.Run(command, func(t *testing.T) {
 			words := append(strings.Fields(command), "-target", "spirv64", "-cl-no-stdinc", "-emit-llvm", "testdata/kernel.cl", "-o", "-")
-			emit := func(form string) []byte { return testenv.Run(t, nil, words[0], append(slices.Clone(words[1:]), form)...) }
+			emit := func(form string) []byte {
+				return testenv.Run(t, nil, words[0], append(slices.Clone(words[1:]), form)...)
+			}
 			assertSameAsText(t, emit("-c"), emit("-S"))
 		})
 	}

@@ -24,6 +24,8 @@ type file struct {
 	bundleTags block
 	allocaType ir.Type
 
+	hasByteTypes bool
+
 	definitions []definition
 	moduleMD    metadataTable
 	mdLock      sync.Mutex // held to make nodes

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // operand consumes a value whose type the instruction implies.
@@ -57,6 +58,9 @@ func (d *decoder) readInstruction() {
 		d.emit(op, x.typ, x.Value, y).Flags = binaryFlags(op, d.optional())
 	case instCast:
 		x, t, op := d.typedOperand(), d.nextType(), castOp(d.next())
+		if op == ir.OpBitCast && d.hasByteTypes {
+			op = upgrade.ByteCast(d.m, x.typ, t)
+		}
 		d.emit(op, t, x.Value).Flags = castFlags(op, d.optional())
 	case instUnary:
 		x, op := d.typedOperand(), unaryOp(d.next())

@@ -10,6 +10,7 @@ import (
 type moduleReader struct {
 	*decoder
 	groups   []group
+	params   []ir.AttrSet // a slab
 	sections []string
 	inits    []initializer
 	bodies   int // how many have been found
@@ -74,14 +75,14 @@ func (r *moduleReader) readBlock(b block) {
 // readBlockInfo reads the abbreviations that all blocks of a kind start with.
 func (r *moduleReader) readBlockInfo(b block) {
 	s, id := r.enter(b), uint64(numBlockIDs)
-	for more := true; more; {
-		s.abbrevs = make([]abbrev, 0, 8)
-		more = s.nextRecord(&r.record)
-		if id < numBlockIDs {
+	s.abbrevs = make([]abbrev, 0, 36)
+	for more := true; more; s.abbrevs = s.abbrevs[len(s.abbrevs):] {
+		if more = s.nextRecord(&r.record); id < numBlockIDs && len(s.abbrevs) > 0 {
 			// Each block that defines more copies the list, so it must be short.
-			if r.abbrevs[id] = append(r.abbrevs[id], s.abbrevs...); len(r.abbrevs[id]) > 256 {
+			if r.abbrevs[id] != nil || len(s.abbrevs) > 256 {
 				panic(malformed("a block has too many abbreviations"))
 			}
+			r.abbrevs[id] = s.abbrevs
 		}
 		if more && r.code == blockInfoSetID {
 			id = r.next()

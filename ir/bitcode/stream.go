@@ -26,7 +26,8 @@ type record struct {
 	isBlock bool
 	block   block
 
-	buffer []uint64 // holds ops
+	buffer    []uint64 // holds ops
+	fieldSlab []field  // for abbreviations
 }
 
 // next consumes an operand.
@@ -169,7 +170,7 @@ func (s *stream) next(r *record) bool {
 		case id == unabbreviated:
 			s.unabbreviated(r)
 		case id == defineAbbrev:
-			s.abbrevs = append(s.abbrevs, s.abbrev())
+			s.abbrevs = append(s.abbrevs, s.abbrev(&r.fieldSlab))
 			continue
 		case id == enterBlock:
 			r.isBlock, r.block = true, s.skipBlock()
@@ -272,13 +273,13 @@ func (s *stream) abbreviated(a *abbrev, r *record) {
 }
 
 // abbrev reads the definition of an abbreviation.
-func (s *stream) abbrev() abbrev {
+func (s *stream) abbrev(slab *[]field) abbrev {
 	const invalid = malformed("an abbreviation is invalid")
 	n := s.count(s.vbr(5), 4)
 	if n > maxAbbrevFields {
 		panic(invalid)
 	}
-	a := abbrev{fields: make([]field, 0, n)}
+	a := abbrev{fields: carve(slab, n, 170)[:0]}
 	for ; n > 0; n-- {
 		switch f, e := s.abbrevField(); {
 		case e == encodingFixed || e == encodingVBR:

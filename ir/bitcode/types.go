@@ -99,6 +99,7 @@ func (r *typeReader) build(rec *record, name string, depth int) ir.Type {
 	switch rec.code {
 	case typeInteger, typeByte:
 		width := rec.next()
+		r.hasByteTypes = r.hasByteTypes || rec.code == typeByte
 		if width == 0 || width > ir.MaxIntBits {
 			panic(malformed("an integer type has an invalid width"))
 		}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/llc-spirv/llcspirv/ir/asm"
+	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output")
@@ -27,6 +28,7 @@ func TestFiles(t *testing.T) {
 			m, err := asm.Parse("in.ll", archive.Files[0].Data, asm.Options{})
 			require.NoError(t, err)
 			require.NoError(t, m.Verify())
+			upgrade.Expressions(m)
 			if *update {
 				archive.Files[1].Data = asm.Print(m)
 				require.NoError(t, os.WriteFile(path, txtar.Format(archive), 0o666))
