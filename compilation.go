@@ -3,6 +3,7 @@ package llcspirv
 import (
 	"context"
 
+	"github.com/llc-spirv/llcspirv/internal/legalize"
 	"github.com/llc-spirv/llcspirv/internal/parallel"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
@@ -48,6 +49,11 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 	}
 	if err := c.runPasses(m, c.needs); err != nil {
 		return nil, err
+	}
+	if c.VerifyEach {
+		if err := legalize.Check(m, c.target); err != nil {
+			return nil, internalFault(m.Input.Name, "the passes left illegal IR:\n"+err.Error())
+		}
 	}
 	pointers := typedptr.Infer(m)
 	c.passed("typedptr", m)

@@ -3,6 +3,7 @@ package llcspirv
 import (
 	"github.com/llc-spirv/llcspirv/internal/expand"
 	"github.com/llc-spirv/llcspirv/internal/inputs"
+	"github.com/llc-spirv/llcspirv/internal/legalize"
 	"github.com/llc-spirv/llcspirv/internal/logical"
 	"github.com/llc-spirv/llcspirv/internal/opt"
 	"github.com/llc-spirv/llcspirv/internal/shader"
@@ -37,6 +38,7 @@ var passes = [...]pass{
 	{"atomics", always, expand.Atomics},       // so has each atomic operation
 	{"flow", always, expand.Flow},             // allocas are in the entry block, and no select takes a handle
 	{"pointers", forVulkan, logical.Legalize}, // each access is a chain from one variable
+	{"types", always, legalize.Types},         // each type is one that SPIR-V has, and each memory layout is its natural one
 	{"structure", always, structureFlow},      // each Vulkan loop and selection, and each OpenCL loop with a hint, has a merge block
 }
 
