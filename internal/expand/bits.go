@@ -90,6 +90,15 @@ func stripes(width, run int) *big.Int {
 	return mask
 }
 
+// moduloWidth brings the amount of a shift into the range where the shift is defined.
+func (x *expander) moduloWidth(amount ir.Value) ir.Value {
+	width := x.width(x.TypeOf(amount))
+	if width == powerOfTwoAtLeast(width) {
+		return x.And(amount, x.constant(amount, width-1))
+	}
+	return x.URem(amount, x.constant(amount, width))
+}
+
 func (x *expander) funnel(c call) ir.Value {
 	kept, other, amount, width := c.args[0], c.args[1], c.args[2], x.width(c.t)
 	forth, back := ir.OpShl, ir.OpLShr
@@ -103,11 +112,8 @@ func (x *expander) funnel(c call) ir.Value {
 	case known:
 		by := int(n % uint64(width))
 		return x.Or(x.shift(forth, kept, by), x.shift(back, other, width-by))
-	case width == powerOfTwoAtLeast(width):
-		amount = x.And(amount, x.constant(amount, width-1))
-	default:
-		amount = x.URem(amount, x.constant(amount, width))
 	}
+	amount = x.moduloWidth(amount)
 	// Two steps, since a shift by the whole width is poison.
 	rest := x.Binary(back, x.shift(back, other, 1), x.Sub(x.constant(amount, width-1), amount))
 	return x.Or(x.Binary(forth, kept, amount), rest)

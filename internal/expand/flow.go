@@ -49,10 +49,10 @@ func hasHandles(m *ir.Module) bool {
 	return false
 }
 
-// branchOnHandles turns each select of a target type, which OpSelect does not take, into a phi.
+// branchOnHandles turns each select of what is or holds a target type, which OpSelect does not take, into a phi.
 func (x *expander) branchOnHandles() {
 	f := x.Func
-	selectsHandle := func(v ir.Value) bool { return f.Op(v) == ir.OpSelect && x.Kind(f.TypeOf(v)) == ir.TargetKind }
+	selectsHandle := func(v ir.Value) bool { return f.Op(v) == ir.OpSelect && x.Info(f.TypeOf(v)).Traits&ir.HoldsTarget != 0 }
 	if mayContain(f, ir.OpSelect, selectsHandle) {
 		x.Rewrite(func(v ir.Value) bool {
 			return selectsHandle(v) && x.Become(x.when(f.Arg(v, 0), f.Arg(v, 2), func() ir.Value { return f.Arg(v, 1) }))

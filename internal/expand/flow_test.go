@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,5 +48,19 @@ define void @f(i1 %c, i8 %byte, i32 %n) {
 		f := m.Function("f")
 		got, _ := m.Uint(f.Arg(f.Insts(f.Entry())[3], 0))
 		assert.Equal(t, c.want, got, c.count)
+	}
+}
+
+func TestFreezeKeepsDefinedShifts(t *testing.T) {
+	for _, i := range []string{"i8", "i24", "i33", "i128"} {
+		text := strings.ReplaceAll(`
+define T @f(T %x, T %by) {
+  %shifted = lshr T %x, %by
+  %frozen = freeze T %shifted
+  %defined = icmp ult T %by, `+i[1:]+`
+  %r = select i1 %defined, T %frozen, T 0
+  ret T %r
+}`, "T", i)
+		requireSameResults(t, text, text)
 	}
 }

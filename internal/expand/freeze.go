@@ -76,8 +76,7 @@ func settle(x *expander, defined *substitution) (crossesCalls bool) {
 	if shifts {
 		x.Rewrite(func(v ir.Value) bool {
 			if op := f.Op(v); feeds[v] && (op == ir.OpShl || op == ir.OpLShr || op == ir.OpAShr) && x.mayOvershift(v) {
-				amount := f.Arg(v, 1) // a legal width is a power of two
-				f.SetArgs(v, f.Arg(v, 0), x.And(amount, x.constant(amount, x.width(x.TypeOf(v))-1)))
+				f.SetArgs(v, f.Arg(v, 0), x.moduloWidth(f.Arg(v, 1)))
 			}
 			return false
 		})
