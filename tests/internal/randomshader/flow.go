@@ -1,7 +1,6 @@
-// Package randomflow builds functions with random control flow, for tests of the structurizer.
-//
-// A function takes and returns an i32. Its result depends on every block that it ran, and it always ends.
-package randomflow
+// Package randomshader makes random functions for what only Vulkan finds hard:
+// control flow, convergence, and accesses whose type is not that of the memory.
+package randomshader
 
 import (
 	"math/rand/v2"
@@ -33,8 +32,9 @@ type block struct {
 	values     []ir.Value // for the blocks that it dominates to use
 }
 
-// Function adds the function for a seed to m.
-func Function(m *ir.Module, name string, seed uint64) *ir.Function {
+// Flow adds a function with a random graph to m. It takes and returns an i32,
+// its result depends on the path that it took, and it ends unless its argument is [Fatal].
+func Flow(m *ir.Module, name string, seed uint64) *ir.Function {
 	f := m.NewFunction(name, m.FuncType(ir.I32, ir.I32))
 	g := &generator{Builder: ir.NewBuilder(f), Rand: rand.New(rand.NewPCG(seed, 0)), byID: map[ir.Block]*block{}}
 	g.drawGraph()
@@ -49,8 +49,6 @@ func Function(m *ir.Module, name string, seed uint64) *ir.Function {
 }
 
 func (g *generator) percent(p int) bool { return g.IntN(100) < p }
-
-func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
 // drawGraph draws a spanning tree and then more edges. A short reach gives deep nests, and a long one tangles.
 func (g *generator) drawGraph() {

@@ -1,18 +1,10 @@
-package randomflow
-
-import (
-	"fmt"
-	"math/rand/v2"
-	"strings"
-)
+package randomshader
 
 const maxIterations = 3
 
 // A waveWriter writes the IR that a front end would for random statements, with a convergence token for each loop.
 type waveWriter struct {
-	*rand.Rand
-	text      strings.Builder
-	names     int
+	writer
 	loops     []waveLoop
 	labels    []string // that a goto may name: those ahead, in this list of statements or one around it
 	instances int
@@ -25,7 +17,7 @@ type waveLoop struct{ token, iteration, latch, end string }
 // It calls void @observe(i32 %instance, i32 %ballot) with the result of each ballot that it takes. The instances count from
 // first, one for each call in each iteration of the loops around it: the lanes that reach an instance must do so together.
 func Waves(name string, seed uint64) (text string, instances int) {
-	w := &waveWriter{Rand: rand.New(rand.NewPCG(seed, 1))}
+	w := &waveWriter{writer: newWriter(seed)}
 	w.line("define internal void @%s(i32 %%lane, i32 %%first) convergent {", name)
 	w.line("%%token = call token @llvm.experimental.convergence.entry()")
 	w.line("%%state = alloca i32")
@@ -33,19 +25,6 @@ func Waves(name string, seed uint64) (text string, instances int) {
 	w.statements(2 + w.IntN(3))
 	w.line("ret void\n}")
 	return w.text.String(), w.instances
-}
-
-func (w *waveWriter) line(format string, args ...any) { fmt.Fprintf(&w.text, format+"\n", args...) }
-
-func (w *waveWriter) name() string {
-	w.names++
-	return fmt.Sprintf("n%d", w.names)
-}
-
-func (w *waveWriter) value(format string, args ...any) string {
-	name := "%" + w.name()
-	w.line("%s = %s", name, fmt.Sprintf(format, args...))
-	return name
 }
 
 // start falls into a new block.

@@ -1,10 +1,10 @@
-// Package structured tests Vulkan's structured control flow on random functions.
+// Package randomvulkan tests the Vulkan passes on random functions, against the interpreter, the validator and a driver.
 //
 // By default each test tries a few seeds. For a long run, or to look into one seed that failed:
 //
-//	go test ./tests/structured -timeout 0 -seeds 10000
-//	go test ./tests/structured -run TestPassAlone -first 1234 -seeds 1 -v
-package structured
+//	go test ./tests/randomvulkan -timeout 0 -seeds 10000
+//	go test ./tests/randomvulkan -run TestPassAlone -first 1234 -seeds 1 -v
+package randomvulkan
 
 import (
 	"cmp"
@@ -23,7 +23,7 @@ import (
 	"github.com/llc-spirv/llcspirv/ir/asm"
 	"github.com/llc-spirv/llcspirv/isel"
 	"github.com/llc-spirv/llcspirv/spirv"
-	"github.com/llc-spirv/llcspirv/tests/internal/randomflow"
+	"github.com/llc-spirv/llcspirv/tests/internal/randomshader"
 	"github.com/llc-spirv/llcspirv/typedptr"
 )
 
@@ -78,7 +78,7 @@ func functionName(seed uint64) string { return fmt.Sprintf("f%d", seed) }
 func randomModule(seeds []uint64) *ir.Module {
 	m := ir.NewModule()
 	for _, seed := range seeds {
-		randomflow.Function(m, functionName(seed), seed)
+		randomshader.Flow(m, functionName(seed), seed)
 	}
 	return m
 }
