@@ -52,7 +52,7 @@ define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="%d,1,1
 }
 `, preamble, &s.functions, lanes, &s.main)
 	show(t, text)
-	compiled, err := llcspirv.Compile("random.ll", text, llcspirv.Options{OptLevel: optLevel, VerifyEach: true})
+	compiled, err := llcspirv.Compile("random.ll", text, llcspirv.Options{OptLevel: optLevel, Extensions: []string{"SPV_KHR_maximal_reconvergence"}, VerifyEach: true})
 	if err == nil {
 		err = testenv.Validation(t, compiled.Bytes(), "--target-env", "vulkan1.3", "--scalar-block-layout")
 	}
