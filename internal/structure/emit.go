@@ -15,7 +15,7 @@ type emitter struct {
 
 	todo         []ir.Block // the blocks that follow in the open constructs, the next one last
 	waiting      []int      // by block: the edges that have yet to arrive
-	putOff       []bool     // by block
+	putOff       []bool     // by block: it waits until the open selections have merged
 	loop         *openLoop
 	depth, limit int      // of the open constructs; see [depthLimit]
 	selector     ir.Value // the variable that holds the label of a stored flow's target

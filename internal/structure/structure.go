@@ -16,6 +16,8 @@
 //
 // The result is IR with an [ir.Construct] on each header, and without tokens.
 // No pointer or handle may pass through a phi in the input, and none does in the output.
+//
+// OpenCL needs none of this. [HintedLoops] only marks those of its loops that have an unroll hint.
 package structure
 
 import (
