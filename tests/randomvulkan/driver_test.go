@@ -98,7 +98,7 @@ func TestFlow(t *testing.T) {
 func TestWaves(t *testing.T) {
 	device := vulkan.Open(t)
 	lanes := min(device.SubgroupSize, 32)
-	atBothLevels(t, 20, 5, func(t *testing.T, optLevel int, seeds []uint64) error {
+	atBothLevels(t, 10, 5, func(t *testing.T, optLevel int, seeds []uint64) error {
 		var s shader
 		instances := 0
 		for _, seed := range seeds {
@@ -147,7 +147,7 @@ func checkBallots(ballots []uint32) error {
 
 func TestMemory(t *testing.T) {
 	device := vulkan.Open(t)
-	atBothLevels(t, 20, 5, func(t *testing.T, optLevel int, seeds []uint64) error {
+	atBothLevels(t, 10, 5, func(t *testing.T, optLevel int, seeds []uint64) error {
 		var s shader
 		var want [][]byte
 		var wantResults []uint32

@@ -4,6 +4,8 @@
 //
 //	go test ./tests/randomvulkan -timeout 0 -seeds 10000
 //	go test ./tests/randomvulkan -run TestPassAlone -first 1234 -seeds 1 -v
+//
+// Most of the time goes to lavapipe's own optimizer, which GALLIVM_PERF=nopt turns off.
 package randomvulkan
 
 import (
