@@ -14,8 +14,9 @@ func init() { driver.Serve(role, new(host).handle) }
 
 // A job builds Code, if there is any, and then runs Launch, if there is one.
 type job struct {
-	Code   []byte
-	Launch *Launch
+	Code    []byte
+	Options string
+	Launch  *Launch
 }
 
 type outcome struct {
@@ -57,7 +58,7 @@ func (h *host) handle(j job) outcome {
 	}
 	out := outcome{Device: h.name}
 	if j.Code != nil || j.Launch != nil {
-		program := h.build(j.Code)
+		program := h.build(j.Code, j.Options)
 		if j.Launch != nil {
 			out.Args = h.launch(program, j.Launch)
 		}
@@ -88,8 +89,9 @@ func (h *host) create(function string, args ...any) uintptr {
 	return object
 }
 
-func (h *host) build(code []byte) uintptr {
-	if program, ok := h.programs[string(code)]; ok {
+func (h *host) build(code []byte, options string) uintptr {
+	key := options + "\x00" + string(code)
+	if program, ok := h.programs[key]; ok {
 		return program
 	}
 	if len(h.programs) == keptPrograms {
@@ -99,12 +101,11 @@ func (h *host) build(code []byte) uintptr {
 		clear(h.programs)
 	}
 	var program uintptr
-	options := ""
 	if spirv.IsBinary(code) {
 		program = h.create("clCreateProgramWithIL", h.context, code, len(code))
 	} else {
 		program = h.create("clCreateProgramWithSource", h.context, 1, []*byte{driver.CString(string(code))}, nil)
-		options = "-cl-std=CL3.0"
+		options += " -cl-std=CL3.0"
 	}
 	if status := int32(h.cl.Call("clBuildProgram", program, 0, nil, driver.CString(options), nil, nil)); status != 0 {
 		defer h.cl.Call("clReleaseProgram", program)
@@ -112,7 +113,7 @@ func (h *host) build(code []byte) uintptr {
 		h.cl.Call("clGetProgramBuildInfo", program, h.device, programBuildLog, len(log), log, nil)
 		driver.Failf("clBuildProgram: error %d\n%s", status, driver.GoString(log))
 	}
-	h.programs[string(code)] = program
+	h.programs[key] = program
 	return program
 }
 

@@ -17,6 +17,7 @@ import (
 type Device struct {
 	Name    string
 	Timeout time.Duration // for one build or launch
+	Options string        // for the builds that follow, such as -cl-opt-disable
 	worker  *driver.Worker[job, outcome]
 }
 
@@ -39,16 +40,17 @@ func Open(t testing.TB) *Device {
 
 // A Program is a module that the driver has built.
 type Program struct {
-	device *Device
-	code   []byte
+	device  *Device
+	code    []byte
+	options string
 }
 
 // Build builds a SPIR-V module or, for a reference to compare with, OpenCL C source.
 func (d *Device) Build(code []byte) (*Program, error) {
-	if _, _, err := d.worker.Do(job{Code: code}, d.Timeout); err != nil {
+	if _, _, err := d.worker.Do(job{Code: code, Options: d.Options}, d.Timeout); err != nil {
 		return nil, err
 	}
-	return &Program{d, code}, nil
+	return &Program{d, code, d.Options}, nil
 }
 
 // A Launch is one run of a kernel.
@@ -68,7 +70,7 @@ type Result struct {
 
 // Run launches a kernel and waits for it.
 func (p *Program) Run(launch Launch) (Result, error) {
-	out, output, err := p.device.worker.Do(job{Code: p.code, Launch: &launch}, p.device.Timeout)
+	out, output, err := p.device.worker.Do(job{Code: p.code, Options: p.options, Launch: &launch}, p.device.Timeout)
 	return Result{out.Args, output}, err
 }
 
