@@ -45,14 +45,17 @@ func (l *lowerer) linesUp(p, q part) bool {
 }
 
 // isBytes reports whether all of p belongs to its value, and is the same in memory.
-func (l *lowerer) isBytes(p part) bool { return !l.isPadded(p) && l.Scalar(p.typ) != ir.I1 }
+func (l *lowerer) isBytes(p part) bool {
+	elem := l.Info(l.Scalar(p.typ))
+	return !l.isPadded(p) && uint64(elem.Bits) == 8*elem.StoreSize
+}
 
 // words returns the integer scalar or vector that p is taken apart or put together as: one with few elements.
 func (l *lowerer) words(p part) ir.Type {
 	const wordBits = 32
 	elemBits := int(l.BitsOf(l.Scalar(p.typ)))
-	if l.Lanes(p.typ) > 0 && elemBits > 1 && elemBits < wordBits && p.bits%wordBits == 0 && !l.inConstant {
-		return l.chunkType(p.bits/wordBits, ir.I32)
+	if n := p.bits / wordBits; (elemBits == 8 || elemBits == 16) && p.bits%wordBits == 0 && (n == 1 || l.target.HasLanes(n)) && !l.inConstant {
+		return l.chunkType(n, ir.I32)
 	}
 	return l.Like(p.typ, l.IntType(elemBits))
 }

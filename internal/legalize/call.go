@@ -49,7 +49,7 @@ func (l *lowerer) send(x value, flags ir.AttrFlags, toKernel bool) ir.Value {
 		return slot
 	case len(x.parts) != 1:
 		return l.compose(carrier, x.parts)
-	case l.Kind(x.typ) == ir.IntKind:
+	case l.Kind(x.typ) == ir.IntKind && carrier != x.typ:
 		return l.resize(l.integer(x), carrier, flags&ir.SignExt != 0).parts[0]
 	}
 	return x.parts[0]
@@ -168,7 +168,7 @@ func (l *lowerer) splitIntrinsic(inst ir.Inst, callee *ir.Function, args []value
 	fits := func(t ir.Type) bool { return l.isChunked(t) && l.Lanes(t) == l.Lanes(inst.Type) }
 	misfits := func(x value) bool { return !fits(x.typ) && (l.Lanes(x.typ) > 0 || l.is(x.typ, split)) }
 	if callee.Intrinsic == "" || !fits(inst.Type) || slices.ContainsFunc(args, misfits) {
-		l.refuse("@%s cannot be called with the type %s, which SPIR-V does not have", callee.Name, l.TypeString(illegal))
+		l.refuse("@%s cannot be called with the type %s, which core SPIR-V does not have", callee.Name, l.TypeString(illegal))
 	}
 	return l.laneByLane(inst.Type, args, func(t ir.Type, args []value) value {
 		chunk := l.chunkIntrinsic(callee, t)

@@ -24,7 +24,7 @@ func (l *lowerer) ashr(x ir.Value, n int) ir.Value { return l.arithmetic(ir.OpAS
 func (l *lowerer) arithmetic(op ir.Opcode, x, y ir.Value) ir.Value {
 	a, xKnown := l.Uint(x)
 	b, yKnown := l.Uint(y)
-	if xKnown && yKnown {
+	if xKnown && yKnown && l.width(x) <= limbBits {
 		signed, _ := l.Sint(x)
 		if result, ok := evaluate(op, a, b, signed); ok {
 			return l.FromBits(l.TypeOf(x), result)
@@ -73,6 +73,9 @@ func evaluate(op ir.Opcode, a, b uint64, signedA int64) (result uint64, ok bool)
 func (l *lowerer) keepLow(x ir.Value, bits int) ir.Value {
 	if l.Kind(l.TypeOf(x)) != ir.IntKind || bits >= l.width(x) {
 		return x
+	}
+	if bits > limbBits {
+		return l.lshr(l.shl(x, l.width(x)-bits), l.width(x)-bits)
 	}
 	return l.and(x, l.FromBits(l.TypeOf(x), 1<<bits-1))
 }

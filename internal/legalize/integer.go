@@ -12,7 +12,16 @@ type integer struct {
 	bits  int
 }
 
-func (l *lowerer) integer(x value) integer { return integer{x.parts, int(l.Info(x.typ).Bits)} }
+func (l *lowerer) integer(x value) integer {
+	bits := int(l.Info(x.typ).Bits)
+	if l.isWideAndLegal(x.typ) {
+		return integer{l.regroup(x.parts, l.form(x.typ), l.appendLimbs(nil, bits)), bits}
+	}
+	return integer{x.parts, bits}
+}
+
+// isWideAndLegal reports whether an extension makes the integer type t legal, though it is wider than a limb.
+func (l *lowerer) isWideAndLegal(t ir.Type) bool { return l.Info(t).Bits > limbBits && !l.is(t, split) }
 
 // topBits returns how many bits of the last limb belong to x.
 func (x integer) topBits() int { return x.bits - (len(x.limbs)-1)*limbBits }
@@ -20,7 +29,11 @@ func (x integer) topBits() int { return x.bits - (len(x.limbs)-1)*limbBits }
 // integerOperation builds an operation on scalars, of which one is an illegal integer.
 // It drops flags such as nsw, which speak of the original width.
 func (l *lowerer) integerOperation(inst ir.Inst, args []value) value {
-	x, t := l.integer(args[0]), inst.Type
+	t := inst.Type
+	var x integer
+	if l.Kind(args[0].typ) == ir.IntKind {
+		x = l.integer(args[0])
+	}
 	switch op := inst.Op; op {
 	case ir.OpTrunc, ir.OpZExt, ir.OpSExt:
 		return l.resize(x, t, op == ir.OpSExt)
@@ -93,28 +106,31 @@ func (l *lowerer) zeros(n int) []ir.Value { return slices.Repeat([]ir.Value{l.Ze
 
 // resize truncates or extends x to the integer type t.
 func (l *lowerer) resize(x integer, t ir.Type, signed bool) value {
-	bits := int(l.Info(t).Bits)
-	signed = signed && bits > x.bits
-	limbs := x.limbs
-	if signed {
-		limbs = l.signExtended(x)
+	bits, form := int(l.Info(t).Bits), l.form(t)
+	if l.isWideAndLegal(t) {
+		form = l.appendLimbs(nil, bits)
 	}
-	var last, fill ir.Value
-	return l.mapParts(t, func(i int, p part) ir.Value {
+	signed = signed && bits > x.bits
+	if signed {
+		x.limbs = l.signExtended(x)
+	}
+	limbs := make([]ir.Value, len(form))
+	for i, p := range form {
 		switch {
-		case i < len(limbs):
-			last = l.convert(limbs[i], p.typ, signed)
+		case i < len(x.limbs):
+			limbs[i] = l.convert(x.limbs[i], p.typ, signed)
 		case !signed:
-			return l.Zero(p.typ)
-		case fill == 0:
-			fill = l.ashr(last, limbBits-1)
-			last = fill
+			limbs[i] = l.Zero(p.typ)
+		case i == len(x.limbs):
+			limbs[i] = l.ashr(limbs[i-1], limbBits-1)
+		default:
+			limbs[i] = limbs[i-1]
 		}
-		if signed || bits < x.bits {
-			return l.keepLow(last, p.bits)
-		}
-		return last
-	})
+	}
+	if signed || bits < x.bits {
+		limbs = l.wrap(limbs, bits)
+	}
+	return value{t, l.regroup(limbs, form, l.form(t))}
 }
 
 // index returns the integer x as a legal one that is not an i1. If x is wider than t, it is truncated.

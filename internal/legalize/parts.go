@@ -64,9 +64,14 @@ func (l *lowerer) appendForm(form []part, t ir.Type) []part {
 			form = l.appendForm(form, info.Member(i))
 		}
 	default:
-		for left := int(info.Bits); left > 0; left -= limbBits {
-			form = append(form, part{l.limbType(int(info.Bits)), min(left, limbBits)})
-		}
+		form = l.appendLimbs(form, int(info.Bits))
+	}
+	return form
+}
+
+func (l *lowerer) appendLimbs(form []part, bits int) []part {
+	for left := bits; left > 0; left -= limbBits {
+		form = append(form, part{l.limbType(bits), min(left, limbBits)})
 	}
 	return form
 }
