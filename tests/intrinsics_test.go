@@ -233,3 +233,40 @@ func TestUnknownIntrinsicsAreImportedOnRequest(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, assembly(t, result), `LinkageAttributes "llvm.vendor.sync" Import`)
 }
+
+func TestIntrinsicsAreValidInShaders(t *testing.T) {
+	var k intrinsicKernel
+	for _, i := range []string{"i16", "i24", "i32", "i64", "<5 x i16>"} {
+		k.add(i, "T", "smin umax sadd.sat usub.sat", "T", "T")
+		k.add(i, "T", "abs ctlz cttz", "T", "i1 false")
+		k.add(i, "T", "ctpop bitreverse", "T")
+		k.add(i, "T", "fshl", "T", "T", "T")
+	}
+	for _, f := range []string{"half", "float", "double", "<4 x float>"} {
+		k.add(f, "T", "fabs floor ceil trunc rint nearbyint round roundeven sqrt canonicalize", "T")
+		k.add(f, "T", "copysign minnum maximum minimumnum", "T", "T")
+		k.add(f, "T", "fmuladd", "T", "T", "T")
+		k.add(f, "T", "powi", "T", "i32 -2")
+		if f != "double" {
+			k.add(f, "T", "fma", "T", "T", "T")
+			k.add(f, "T", "sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10", "T")
+			k.add(f, "T", "pow atan2", "T", "T")
+		}
+	}
+	k.add("float", "T", "ldexp", "T", "i32")
+	text := fmt.Sprintf(`%s
+@memory = internal addrspace(3) global [4096 x i32] poison, align 16
+define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
+%%in0 = getelementptr i8, ptr addrspace(3) @memory, i64 0
+%%in1 = getelementptr i8, ptr addrspace(3) @memory, i64 16
+%%in2 = getelementptr i8, ptr addrspace(3) @memory, i64 32
+%%out = getelementptr i8, ptr addrspace(3) @memory, i64 48
+%%odd = getelementptr i8, ptr addrspace(3) @memory, i64 5
+atomicrmw nand ptr addrspace(3) %%odd, i8 3 monotonic
+atomicrmw fadd ptr addrspace(3) %%in1, float 1.0 monotonic
+%s ret void
+}`, &k.declarations, strings.ReplaceAll(k.body.String(), "addrspace(1)", "addrspace(3)"))
+	result, err := llcspirv.Compile("in.ll", []byte(text), llcspirv.Options{Triple: "spirv-unknown-vulkan1.3-compute", VerifyEach: true})
+	require.NoError(t, err)
+	testenv.Validate(t, result.Bytes(), "--target-env", "vulkan1.3")
+}

@@ -25,10 +25,13 @@ func (x *expander) viaFloat(c call) ir.Value {
 }
 
 func (x *expander) multiplyAdd(c call) ir.Value {
-	if c.name == "fma" {
-		return x.roundedArithmetic(c, toNearest)
+	switch {
+	case c.name == "fmuladd":
+		return x.FAdd(x.FMul(c.args[0], c.args[1]), c.args[2])
+	case x.Scalar(c.t) == ir.Double:
+		return x.refuse(c.t, "Vulkan promises to fuse llvm.fma of doubles only with an extension; pass -spirv-ext=+SPV_KHR_fma, or use llvm.fmuladd")
 	}
-	return x.FAdd(x.FMul(c.args[0], c.args[1]), c.args[2])
+	return x.roundedArithmetic(c, toNearest)
 }
 
 // floatMinMax orders -0 below +0. Only minimum and maximum prefer a NaN to a number.

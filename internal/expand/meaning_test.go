@@ -74,7 +74,9 @@ func TestFloatIntrinsicsKeepTheirMeaning(t *testing.T) {
 			for mask := 0; mask < 1024; mask += 31 {
 				requireKeepsMeaning(t, like(f, "i1"), "is.fpclass", f, fmt.Sprint("=i32 ", mask))
 			}
-			requireKeepsMeaning(t, f, "fma", f, f, f)
+			if f != "double" { // which Vulkan has only with an extension
+				requireKeepsMeaning(t, f, "fma", f, f, f)
+			}
 			requireKeepsMeaning(t, f, "fmuladd", f, f, f)
 			requireKeepsMeaning(t, "{"+f+", "+f+"}", "modf", f)
 			requireKeepsMeaning(t, "{"+f+", "+like(f, "i32")+"}", "frexp", f)

@@ -51,7 +51,12 @@ func nativeFor(t *target.Target, name string) native {
 		return native{types: per(with(spirv.SPV_KHR_bit_instructions, integers), words)}
 	case "sadd.sat", "ssub.sat", "uadd.sat", "usub.sat":
 		return native{types: per(integers, 0)}
-	case "ceil", "fabs", "floor", "fma", "fmuladd", "nearbyint", "rint", "roundeven", "sqrt", "trunc":
+	case "ceil", "fabs", "floor", "fmuladd", "nearbyint", "rint", "roundeven", "sqrt", "trunc":
+		return native{types: floats}
+	case "fma":
+		if t.Vulkan && !t.Allows(spirv.SPV_KHR_fma) { // Fma may round twice
+			return native{types: floats, flags: ir.ApproxFunc}
+		}
 		return native{types: floats}
 	case "copysign", "round":
 		return native{types: per(floats, 0)}

@@ -57,6 +57,9 @@ func dropSpecialVariables(m *ir.Module) error {
 
 // markStructors gives the kernels of llvm.global_ctors or llvm.global_dtors the execution mode that runs them with the module.
 func markStructors(m *ir.Module, list *ir.Global) error {
+	if len(m.Operands(list.Init)) == 0 {
+		return nil
+	}
 	mode := spirv.ExecutionModeInitializer
 	if list.Name == "llvm.global_dtors" {
 		mode = spirv.ExecutionModeFinalizer
