@@ -132,8 +132,10 @@ func (test fileTest) checkAssembly(t *testing.T, result *llcspirv.Result) {
 	}
 }
 
+// unwritten fills the output beforehand. It shows a lost store, and one past the end.
+const unwritten = 0xcdcdcdcd
+
 func (test fileTest) checkRun(t *testing.T, device *opencl.Device, result *llcspirv.Result) {
-	const unwritten = 0xcdcdcdcd // shows a lost store, and one past the end
 	want := append(parseWords(t, test.parts["output"]), unwritten, unwritten)
 	program, err := device.Build(result.Bytes())
 	require.NoError(t, err)
