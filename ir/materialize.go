@@ -77,18 +77,20 @@ func (b *Builder) Materialize(marked ConstantSet) {
 	f.SetInsts(f.Entry(), append(f.Insts(f.Entry()), entry...))
 }
 
-// Compose builds a vector, array or struct, starting from its constant members.
+// Compose builds a vector, array or struct, starting from its constant members. Addresses are
+// inserted like local values, since not every target can have them in a constant.
 func (b *Builder) Compose(t Type, members []Value) Value {
 	constants := slices.Clone(members)
+	isInserted := func(v Value) bool { return v.IsLocal() || b.Const(v).HoldsGlobal }
 	for i, member := range members {
-		if member.IsLocal() {
+		if isInserted(member) {
 			constants[i] = b.Poison(b.TypeOf(member))
 		}
 	}
 	v := b.Aggregate(t, constants...)
 	for i, member := range members {
 		switch {
-		case !member.IsLocal():
+		case !isInserted(member):
 		case b.Kind(t) == VectorKind:
 			v = b.InsertElement(v, member, b.Int(I32, int64(i)))
 		default:

@@ -36,7 +36,7 @@ func (l *legalizer) declareVariables() {
 func (l *legalizer) declareGlobal(v *variable) {
 	m, content := l.m, v.content
 	if v.isBlock() {
-		content = l.laidOut(v.shape, BlockType)
+		content = l.layOut(v.shape, BlockType)
 	}
 	if v.isArrayed() {
 		v.content, content = m.ArrayType(v.resource.count, v.content), m.ArrayType(v.resource.count, content)

@@ -15,7 +15,10 @@
 package logical
 
 import (
+	"strings"
+
 	"github.com/llc-spirv/llcspirv/internal/expand"
+	"github.com/llc-spirv/llcspirv/internal/legalize"
 	"github.com/llc-spirv/llcspirv/internal/opt"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
@@ -82,6 +85,9 @@ func catch(err *error) {
 // Legalize rewrites all pointers, handles and variables of a module that has been through [Flatten].
 func Legalize(m *ir.Module, t *target.Target) (err error) {
 	defer catch(&err)
+	if err := prepareTypes(m, t); err != nil {
+		return err
+	}
 	l := &legalizer{
 		m: m, target: t, roots: []*root{{}}, globals: make([][]*root, m.NumGlobals()),
 		resources: map[descriptor][]*root{}, constantBuffers: map[ir.Value]constantBuffer{},
@@ -112,6 +118,22 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 	l.declareVariables()
 	each(l.rewrite)
 	each(func() { opt.Clean(l.f) })
+	return nil
+}
+
+// prepareTypes keeps the input from using the types that this package makes, and splits any vectors of pointers.
+func prepareTypes(m *ir.Module, t *target.Target) error {
+	vectors := false
+	for id := range ir.Type(m.NumTypes()) {
+		info := m.Info(id)
+		if info.Kind == ir.TargetKind && strings.HasPrefix(info.Name, "spirv.$") {
+			return m.Errorf(0, "the target type %q is reserved for the compiler; use spirv.Layout to state offsets", info.Name)
+		}
+		vectors = vectors || info.Kind == ir.VectorKind && info.Traits&ir.HoldsPointer != 0
+	}
+	if vectors {
+		return legalize.Types(m, t)
+	}
 	return nil
 }
 

@@ -20,6 +20,9 @@ type shape struct {
 	length, stride int64  // a runtime array has length 0
 	members        []member
 
+	laidOut    ir.Type  // see [legalizer.laidOut]
+	alignments [2]int64 // see [standardAlignment]; plus one, so that zero is unknown
+
 	vector  bool
 	natural bool  // typ is the IR's own type, so a value of it can be loaded and stored whole
 	gaps    bool  // some bytes below size belong to no part
