@@ -96,14 +96,9 @@ func (f *Function) NewBlock() Block {
 // NewInst makes an instruction that is in no block yet. The function must have a body.
 // It may move all instructions, so an *Inst from before must not be written to afterwards.
 func (f *Function) NewInst(inst Inst, args ...Value) Value {
-	inst.Flags &^= annotated
-	inst.firstArg, inst.numArgs = uint32(len(f.args)), uint32(len(args))
-	f.ops |= 1 << (inst.Op & 63)
-	for _, arg := range args { // faster than a copy for so few
-		f.args = append(f.args, arg)
-	}
-	f.insts = append(f.insts, inst)
-	return Value(len(f.insts) - 1)
+	v, made := f.NewPlainInst(inst.Op, inst.Type, args)
+	made.sub, made.Flags, made.Elem, made.Access, made.Attrs, made.Pos = inst.sub, inst.Flags&^annotated, inst.Elem, inst.Access, inst.Attrs, inst.Pos
+	return v
 }
 
 // NewPlainInst is like [Function.NewInst] for an instruction whose other fields are set in
@@ -113,7 +108,7 @@ func (f *Function) NewPlainInst(op Opcode, t Type, args []Value) (Value, *Inst) 
 	inst := &f.insts[len(f.insts)-1]
 	inst.Op, inst.Type, inst.firstArg, inst.numArgs = op, t, uint32(len(f.args)), uint32(len(args))
 	f.ops |= 1 << (op & 63)
-	for _, arg := range args {
+	for _, arg := range args { //nolint:staticcheck // faster than a copy for so few
 		f.args = append(f.args, arg)
 	}
 	return Value(len(f.insts) - 1), inst

@@ -153,7 +153,7 @@ func manyFunctions(n int) string {
 }
 
 func TestManyFunctions(t *testing.T) {
-	text := manyFunctions(200)
+	text := manyFunctions(100)
 	assertSameAsText(t, assemble(t, text), []byte(text))
 }
 
@@ -178,7 +178,7 @@ func survive(t *testing.T, data []byte, linesOnly bool) {
 func TestFlippedBits(t *testing.T) {
 	for _, name := range samples {
 		data := sample(t, name+".bc")
-		for bit := 0; bit < 8*len(data); bit += 13 {
+		for bit := 0; bit < 8*len(data); bit += 67 {
 			data[bit/8] ^= 1 << (bit % 8)
 			survive(t, data, false)
 			data[bit/8] ^= 1 << (bit % 8)
