@@ -50,7 +50,7 @@ func (s *survey) findIllegalBodies() (illegal []bool, count int, err error) {
 	illegal = make([]bool, s.m.NumGlobals())
 	var found atomic.Int64
 	mark := func(f *ir.Function) error {
-		if s.hasIllegalSignature(f) || s.firstIllegal(f, s.anyIllegalConst) != 0 {
+		if s.hasIllegalSignature(f) || s.firstIllegalInBody(f, s.anyIllegalConst) != 0 {
 			illegal[f.Index] = true
 			found.Add(1)
 		}
@@ -89,7 +89,7 @@ func Check(m *ir.Module, t *target.Target) error {
 		if s.hasIllegalSignature(f) {
 			return f.Errorf(0, "the signature is not legal")
 		}
-		if v := s.firstIllegal(f, true); v != 0 {
+		if v := s.firstIllegalInBody(f, true); v != 0 {
 			return f.Errorf(v, "this %v is not legal", f.Op(v))
 		}
 	}

@@ -59,7 +59,7 @@ func (l *lowerer) lowerBody(f *ir.Function, budget int) (err error) {
 		wasInEntry = wasInEntry && !f.Op(v).IsTerminator()
 		if hoist {
 			l.inEntry(func() { l.lower(v) })
-		} else if l.isIllegalOperation(f, v) || l.hasIllegalOperand(f, v) {
+		} else if l.firstIllegal(f, true, v) != 0 {
 			l.lower(v)
 		} else {
 			return false

@@ -6,14 +6,40 @@ import (
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
-// firstIllegal returns the first illegal instruction of f, or zero. An illegal local operand has
-// an illegal definition, so the operands need a look only if one may be an illegal constant.
-func (s *survey) firstIllegal(f *ir.Function, withOperands bool) ir.Value {
+// A rule says when an instruction is illegal even if each of its operands is a legal value.
+type rule struct {
+	result  traits // which its type must not have, besides split
+	special bool   // there is more in [survey.breaksSpecialRule]
+}
+
+var rules = [ir.NumOpcodes]rule{
+	ir.OpAdd: {result: boolean}, ir.OpSub: {result: boolean}, ir.OpMul: {result: boolean},
+	ir.OpUDiv: {result: boolean}, ir.OpSDiv: {result: boolean}, ir.OpURem: {result: boolean}, ir.OpSRem: {result: boolean},
+	ir.OpShl: {result: boolean}, ir.OpLShr: {result: boolean}, ir.OpAShr: {result: boolean},
+	ir.OpFPToUI: {result: boolean}, ir.OpFPToSI: {result: boolean}, ir.OpPtrToInt: {result: boolean}, ir.OpPtrToAddr: {result: boolean},
+	ir.OpBitCast: {result: boolean, special: true}, ir.OpSelect: {result: aggregate}, ir.OpLoad: {result: piecewise},
+	ir.OpICmp: {special: true}, ir.OpIntToPtr: {special: true}, ir.OpExtractElement: {special: true}, ir.OpInsertElement: {special: true},
+	ir.OpSwitch: {special: true}, ir.OpAlloca: {special: true}, ir.OpGetElementPtr: {special: true}, ir.OpStore: {special: true},
+	ir.OpCall: {special: true},
+}
+
+// firstIllegal returns the first illegal one of insts, or zero. An illegal local operand has an illegal
+// definition, so to learn whether a function is legal, the operands need a look only if some constant is illegal.
+func (s *survey) firstIllegal(f *ir.Function, withOperands bool, insts ...ir.Value) ir.Value {
+	for _, v := range insts {
+		inst := f.Inst(v)
+		r := rules[inst.Op]
+		if s.is(inst.Type, split|r.result) || r.special && s.breaksSpecialRule(f, v) || withOperands && s.hasIllegalOperand(f, v) {
+			return v
+		}
+	}
+	return 0
+}
+
+func (s *survey) firstIllegalInBody(f *ir.Function, withOperands bool) ir.Value {
 	for _, b := range f.Blocks {
-		for _, v := range f.Insts(b) {
-			if s.isIllegalOperation(f, v) || withOperands && s.hasIllegalOperand(f, v) {
-				return v
-			}
+		if v := s.firstIllegal(f, withOperands, f.Insts(b)...); v != 0 {
+			return v
 		}
 	}
 	return 0
@@ -28,36 +54,20 @@ func (s *survey) hasIllegalOperand(f *ir.Function, v ir.Value) bool {
 	return false
 }
 
-// isIllegalOperation reports whether v is illegal even if each of its operands is a legal value.
-func (s *survey) isIllegalOperation(f *ir.Function, v ir.Value) bool {
-	inst := f.Inst(v)
-	if s.is(inst.Type, split) {
-		return true
-	}
-	switch inst.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpShl, ir.OpLShr, ir.OpAShr,
-		ir.OpFPToUI, ir.OpFPToSI, ir.OpPtrToInt, ir.OpPtrToAddr:
-		return s.is(inst.Type, boolean)
+func (s *survey) breaksSpecialRule(f *ir.Function, v ir.Value) bool {
+	switch inst, args := f.Inst(v), f.Args(v); inst.Op {
 	case ir.OpICmp:
-		return inst.Pred() > ir.IntNE && s.anyBoolean(f, f.Args(v)[:1])
-	case ir.OpBitCast, ir.OpIntToPtr:
-		return s.is(inst.Type, boolean) || s.anyBoolean(f, f.Args(v))
-	case ir.OpExtractElement:
-		return s.anyBoolean(f, f.Args(v)[1:])
-	case ir.OpInsertElement:
-		return s.anyBoolean(f, f.Args(v)[2:])
+		return inst.Pred() > ir.IntNE && s.anyBoolean(f, args[:1])
 	case ir.OpSwitch:
-		return isHugeSwitch(f, v) || s.anyBoolean(f, f.Args(v)[:1])
-	case ir.OpSelect:
-		return s.is(inst.Type, aggregate)
+		return isHugeSwitch(f, v) || s.anyBoolean(f, args[:1])
+	case ir.OpBitCast, ir.OpIntToPtr, ir.OpExtractElement, ir.OpInsertElement:
+		return s.anyBoolean(f, args[len(args)-1:])
 	case ir.OpAlloca:
-		return s.is(inst.Elem, misfit) || s.anyBoolean(f, f.Args(v))
+		return s.is(inst.Elem, misfit) || s.anyBoolean(f, args)
 	case ir.OpGetElementPtr:
-		return s.is(inst.Elem, misfit) || s.anyBoolean(f, f.Args(v)[1:])
-	case ir.OpLoad:
-		return s.is(inst.Type, piecewise)
+		return s.is(inst.Elem, misfit) || s.anyBoolean(f, args[1:])
 	case ir.OpStore:
-		return s.is(f.TypeOf(f.Arg(v, 0)), piecewise)
+		return s.is(f.TypeOf(args[0]), piecewise)
 	case ir.OpCall:
 		return s.is(inst.Elem, piecewise) && isKernel(f.Callee(v)) || s.hasMisfitPointee(inst.Attrs)
 	}
