@@ -243,6 +243,9 @@ func (r *recovery) retypeConstants(f *ir.Function, operands []ir.Value, s slot) 
 
 // isNoHandle reports whether the constant v stands for the lack of a handle.
 func isNoHandle(m *ir.Module, v ir.Value) bool {
+	if m.ConstKind(v) == ir.ConstExpr && m.Expr(v).Op == ir.OpAddrSpaceCast {
+		v = m.Expr(v).Args[0]
+	}
 	return m.IsZero(v) || m.ConstKind(v) == ir.ConstExpr && isAllOnes(m, m.Expr(v))
 }
 

@@ -32,6 +32,8 @@ func Expr(m *ir.Module, t ir.Type, e ir.Expr) ir.Value {
 	switch info := m.Info(t); {
 	case e.Op == ir.OpBitCast && m.Const(e.Args[0]).Type == t:
 		return e.Args[0]
+	case e.Op == ir.OpAddrSpaceCast && info.Kind == ir.TargetKind && m.Const(e.Args[0]).Type == t: // its space is gone
+		return e.Args[0]
 	case info.Kind == ir.TargetKind && (info.Name == "spirv.DeviceEvent" || info.Name == "spirv.ReserveId") && isAllOnes(m, &e):
 		return m.Zero(t)
 	}
