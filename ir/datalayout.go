@@ -20,6 +20,7 @@ type DataLayout struct {
 	pointers              []PointerLayout
 	ints, floats, vectors []widthAlign
 	nonIntegral           []AddrSpace
+	elementAligned        bool // a vector that is not listed is aligned as its elements are
 	aggregateAlign        uint64
 	aggregatePreferred    uint64
 }
@@ -96,6 +97,8 @@ func (l *DataLayout) parseSpec(spec string) error {
 		return setWidthAlign(&l.floats, n)
 	case "v":
 		return setWidthAlign(&l.vectors, n)
+	case "ve":
+		l.elementAligned = true
 	case "a":
 		if len(n) < 2 || n[1] != 0 && !isAlignment(n[1]) {
 			return errAlignment

@@ -83,6 +83,9 @@ func (m *Module) measure(t *TypeInfo) {
 		if t.Kind == VectorKind {
 			width := saturatedProduct(t.Len, uint64(elem.Bits))
 			t.StoreSize, t.Align = bytesFor(width), alignOfWidth(l.vectors, width)
+			if _, listed := findWidth(l.vectors, width); l.elementAligned && !listed {
+				t.Align = elem.Align
+			}
 		}
 	case StructKind:
 		m.measureStruct(t)

@@ -162,3 +162,9 @@ func TestConcurrentInterning(t *testing.T) {
 		assert.Equal(t, results[0], other)
 	}
 }
+
+func TestElementAlignedVectors(t *testing.T) {
+	m := moduleWithLayout(t, "e-ve-i64:64")
+	assert.Equal(t, uint64(4), m.MemberOffset(m.StructType(ir.I8, m.VectorType(4, ir.Float)), 1))
+	assert.Equal(t, uint64(32), m.SizeOf(m.StructType(ir.I8, m.VectorType(3, ir.Double))))
+}
