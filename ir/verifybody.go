@@ -97,6 +97,8 @@ func (c *verifier) block(b Block) {
 		switch {
 		case previous.IsTerminator():
 			fault = c.say("%v comes after the terminator of %s", inst.Op, c.blockName(b))
+		case inst.Op == OpPhi && b == f.Entry():
+			fault = "the entry block has no predecessors, so it cannot have a phi"
 		case inst.Op == OpPhi && previous != OpPhi:
 			fault = "a phi must come before the other instructions of its block"
 		default:

@@ -42,6 +42,7 @@ func TestVerifyNamesMistakesOfABuilder(t *testing.T) {
 		"a case of switch has type i1, but must have type i32": func(b *ir.Builder, x ir.Value) {
 			b.Switch(x, b.Block(), ir.Case{Value: b.Bool(true), Target: b.Block()})
 		},
+		"the entry block has no predecessors": func(b *ir.Builder, _ ir.Value) { b.Phi(ir.I32) },
 		"fneg uses the result of freeze, which is in no block": func(b *ir.Builder, _ ir.Value) {
 			b.FNeg(b.Func.NewInst(ir.Inst{Op: ir.OpFreeze, Type: ir.Float}, b.Zero(ir.Float)))
 		},

@@ -233,7 +233,7 @@ func (in *inliner) copyInst(call ir.Value, callee *ir.Function, v ir.Value) ir.V
 			in.values[v] = operands[len(operands)-1]
 			return 0
 		}
-		args = []ir.Value{m.Intrinsic("experimental.convergence.anchor", inst.Elem).Value}
+		args = append([]ir.Value{m.Intrinsic("experimental.convergence.anchor", inst.Elem).Value}, callee.CallArgs(v)...)
 		inst.Flags &^= ir.HasToken
 	}
 	if m.Input.Text == "" {

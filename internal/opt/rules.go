@@ -126,9 +126,6 @@ func (s *simplifier) onlyIncoming(phi ir.Value) (only ir.Value, orUndefined bool
 }
 
 func (s *simplifier) phi(v ir.Value) ir.Value {
-	if len(s.f.Args(v)) == 0 {
-		return s.m.Poison(s.f.TypeOf(v))
-	}
 	only, orUndefined := s.onlyIncoming(v)
 	if !s.isAvailable(only, orUndefined) {
 		return 0

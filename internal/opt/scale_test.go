@@ -2,6 +2,7 @@ package opt_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -149,6 +150,22 @@ func TestLargeShapes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestManyFunctionsGiveOneResult(t *testing.T) {
+	build := func() *ir.Module {
+		m := randomModule(1)
+		callee := m.Function("middle")
+		callee.Attrs = m.AddAttrs(&ir.Attrs{Func: ir.AttrSet{Flags: ir.AlwaysInline}, Params: callee.Attributes().Params})
+		g := generator{Rand: rand.New(rand.NewPCG(1, 1)), types: []ir.Type{ir.I32, ir.I8}, callee: callee}
+		for i := range 200 { // enough for several goroutines
+			g.function(m.NewFunction(fmt.Sprint("f", i), callee.Content))
+		}
+		require.NoError(t, opt.Optimize(m))
+		require.NoError(t, m.Verify())
+		return m
+	}
+	assert.Equal(t, printed(build()), printed(build()))
 }
 
 func TestInliningThatDoublesIsBounded(t *testing.T) {
