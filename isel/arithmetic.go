@@ -5,6 +5,7 @@ import (
 
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
+	"github.com/llc-spirv/llcspirv/spirv/opencl"
 )
 
 // plainOps holds the operations that map one to one on integers and floats.
@@ -25,6 +26,10 @@ var plainOps = [ir.NumOpcodes]spirv.Op{
 var logicalOps = [ir.NumOpcodes]spirv.Op{ir.OpAnd: spirv.OpLogicalAnd, ir.OpOr: spirv.OpLogicalOr, ir.OpXor: spirv.OpLogicalNotEqual}
 
 func (s *selector) binary(inst *ir.Inst, x, y spirv.ID) spirv.ID {
+	if inst.Op == ir.OpFRem && !s.target.Vulkan && s.m.Scalar(inst.Type) != ir.BFloat {
+		// OpFRem is undefined for a divisor of zero, where frem and fmod give NaN.
+		return s.std(opencl.Fmod, s.typ(inst.Type), x, y)
+	}
 	op := plainOps[inst.Op]
 	if logicalOps[inst.Op] != 0 && s.m.Scalar(inst.Type) == ir.I1 {
 		op = logicalOps[inst.Op]

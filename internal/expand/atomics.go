@@ -86,7 +86,7 @@ func (x *expander) isPrivate(pointer ir.Value) bool {
 func (x *expander) isNativeAtomic(a atomicOp) bool {
 	const wordIntegers typeSet = 1<<ir.I32 | 1<<ir.I64
 	const wordFloats typeSet = 1<<ir.Float | 1<<ir.Double
-	if x.target.Vulkan && x.isPrivate(a.pointer) {
+	if x.isPrivate(a.pointer) { // Vulkan forbids these, and OpenCL drivers lack them
 		return false
 	}
 	switch a.rmw {

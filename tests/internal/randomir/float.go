@@ -49,12 +49,12 @@ func (g *generator) floatIntrinsic() {
 		g.define(g.intrinsic(g.Like(t, ir.I1), "is.fpclass", types(t), x, g.int(ir.I32, classes)))
 	case n == 5:
 		g.define(g.intrinsic(t, "ldexp", types(t, exponent), x, g.binary("ashr", g.operand(exponent), g.int(exponent, choose(g, 0, 23, 27)))))
-	case n == 6:
+	case n == 6 && (g.Lanes(t) == 0 || g.has(Rarities)):
 		pair := g.intrinsic(g.StructType(t, exponent), "frexp", types(t, exponent), x)
 		finite := g.compare("fcmp one", g.apply("fabs", x), g.float(t, math.Inf(1)))
 		g.define(g.emit(t, "extractvalue %v, 0", pair))
 		g.define(g.selection(finite, g.emit(exponent, "extractvalue %v, 1", pair), g.int(exponent, 0)))
-	case n == 7 && g.Scalar(t) != ir.Half: // which lli cannot run
+	case n == 7 && (g.Scalar(t) != ir.Half || g.has(Rarities)):
 		g.define(g.intrinsic(g.StructType(t, t), "modf", types(t), x))
 	case n == 8 && g.has(InexactMath):
 		if g.oneIn(2) {

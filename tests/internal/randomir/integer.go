@@ -9,7 +9,7 @@ import (
 func (g *generator) arithmetic() {
 	x := g.pickInt()
 	y := g.operand(x.typ)
-	if wide := g.Like(x.typ, g.IntType(2*g.bits(x.typ))); g.oneIn(8) && g.BitsOf(wide) <= 256 {
+	if wide := g.Like(x.typ, g.IntType(2*g.bits(x.typ))); g.oneIn(8) && g.BitsOf(wide) <= 256 && g.allows(wide) {
 		form := choose(g, [2]string{"zext", "add nuw"}, [2]string{"zext", "mul nuw"}, [2]string{"sext", "sub nsw"}, [2]string{"sext", "mul nsw"})
 		g.define(g.binary(form[1], g.cast(form[0], x, wide), g.cast(form[0], y, wide)))
 		return
@@ -102,7 +102,7 @@ func (g *generator) bitCast() {
 	} else if total%g.bits(float) == 0 {
 		shapes = append(shapes, g.VectorType(total/g.bits(float), float))
 	}
-	if to := choose(g, shapes...); g.bits(to) <= 300 {
+	if to := choose(g, shapes...); g.allows(to) {
 		g.define(g.cast("bitcast", g.settled(x), to))
 	}
 }

@@ -36,8 +36,11 @@ const (
 	Halves
 	// InexactMath is fdiv, frem, sqrt and fma, which an API may let a device approximate.
 	InexactMath
+	// Rarities are what LLVM 22 miscompiles or refuses for x86-64: integers over 128 bits,
+	// six lanes of an odd width over 32 bits, frexp of a vector, and modf of a half.
+	Rarities
 
-	AllFeatures = InexactMath<<1 - 1
+	AllFeatures = Rarities<<1 - 1
 )
 
 // Options say what the programs are for.

@@ -18,7 +18,7 @@ func (g *generator) intType() ir.Type {
 		return g.IntType(choose(g, 2, 3, 4, 7, 9, 24, 31, 33, 48, 63))
 	case n < 17:
 		return g.IntType(2 + g.IntN(62))
-	case n < 19:
+	case n < 19 || !g.has(Rarities):
 		return g.IntType(choose(g, 65, 96, 128, 128))
 	}
 	return g.IntType(65 + g.IntN(200))
@@ -41,12 +41,17 @@ func (g *generator) scalarType() ir.Type {
 // maxVectorBits keeps the programs small.
 const maxVectorBits = 1024
 
+func (g *generator) allows(t ir.Type) bool {
+	rare := g.bits(t) > 128 || g.Lanes(t) == 6 && g.bits(t) > 32 && g.bits(t)%8 != 0
+	return g.BitsOf(t) <= maxVectorBits && g.bits(t) <= 300 && (!rare || g.has(Rarities))
+}
+
 func (g *generator) vectorOf(scalar ir.Type) ir.Type {
 	lanes := choose(g, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8)
 	if g.oneIn(16) {
 		lanes = choose(g, 9, 12, 16, 16, 17, 32, 128)
 	}
-	if g.bits(scalar) > 64 {
+	if g.bits(scalar) > 64 || lanes == 6 && !g.allows(g.VectorType(lanes, scalar)) {
 		lanes = min(lanes, 3)
 	}
 	return g.VectorType(min(lanes, maxVectorBits/max(g.bits(scalar), 8)), scalar)
@@ -62,7 +67,7 @@ func (g *generator) shaped(scalar ir.Type) ir.Type {
 // like returns a type with the lanes of shape and elements that scalar makes.
 func (g *generator) like(shape ir.Type, scalar func() ir.Type) ir.Type {
 	for range 8 {
-		if t := g.Like(shape, scalar()); g.BitsOf(t) <= maxVectorBits {
+		if t := g.Like(shape, scalar()); g.allows(t) {
 			return t
 		}
 	}

@@ -69,11 +69,12 @@ func (g *generator) vectorIntrinsic() {
 	partLanes := 1 + g.IntN(lanes)
 	part, first := g.VectorType(partLanes, g.Scalar(t)), g.int(ir.I64, g.IntN(lanes/partLanes)*partLanes)
 	switch n := g.IntN(6); {
+	case !g.allows(part):
 	case n == 0:
 		g.define(g.intrinsic(part, "vector.extract", types(part, t), v, first))
 	case n == 1:
 		g.define(g.intrinsic(t, "vector.insert", types(t, part), v, g.operand(part), first))
-	case n == 2 && lanes <= 8 && 2*g.BitsOf(t) <= maxVectorBits:
+	case n == 2 && lanes <= 8 && g.allows(g.VectorType(2*lanes, g.Scalar(t))):
 		both := g.VectorType(2*lanes, g.Scalar(t))
 		g.define(g.intrinsic(both, "vector.interleave2", types(both), v, g.operand(t)))
 	case n == 3 && lanes%2 == 0:

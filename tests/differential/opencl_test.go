@@ -1,0 +1,95 @@
+package differential
+
+import (
+	"encoding/binary"
+	"errors"
+	"flag"
+	"fmt"
+	"testing"
+
+	"github.com/llc-spirv/llcspirv"
+	"github.com/llc-spirv/llcspirv/internal/testenv"
+	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/tests/internal/opencl"
+	"github.com/llc-spirv/llcspirv/tests/internal/randomir"
+)
+
+var optimizeEvery = flag.Uint64("driver-optimizes", 8, "let the driver optimize one batch in this `many`; it takes far longer")
+
+func openCLTarget(seed uint64) target {
+	const clang = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"
+	layouts := [...]string{clang, "e-G1", clang, "e-i24:8-i64:64-i128:128-f64:32-v96:32-v128:64-v256:64-a:32-G1", clang + "-p7:160:256:256:32"}
+	return target{
+		triple: "spirv64-unknown-unknown", callConv: "spir_kernel",
+		Options: randomir.Options{DataLayout: layouts[seed/batchSize%uint64(len(layouts))], BufferSpace: 1, Features: randomir.AllFeatures},
+	}
+}
+
+// eachRoute runs a subtest for each way from a program to the compiler.
+func eachRoute(t *testing.T, short uint64, run func(b batch, source []byte, opts llcspirv.Options) (outputs, error)) {
+	for _, level := range []int{0, 2} {
+		t.Run(fmt.Sprint("O", level), func(t *testing.T) {
+			check(t, short, openCLTarget, func(b batch) (outputs, error) {
+				return run(b, []byte(b.text()), llcspirv.Options{OptLevel: level})
+			})
+		})
+	}
+	t.Run("opt", func(t *testing.T) {
+		opt := tool(t, "opt-22", "-O2")
+		check(t, short, openCLTarget, func(b batch) (outputs, error) {
+			bitcode, err := opt(b.text())
+			if err != nil {
+				return outputs{}, err
+			}
+			return run(b, bitcode, llcspirv.Options{})
+		})
+	})
+}
+
+// TestPasses interprets what the passes hand to instruction selection. It needs no driver, and it also
+// finds what a CPU forgives: an access that is too wide, or less aligned than it claims.
+func TestPasses(t *testing.T) {
+	eachRoute(t, 4*batchSize, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
+		var legal *ir.Module
+		opts.VerifyEach, opts.AfterPass = true, func(_ string, m *ir.Module) {
+			if m != nil {
+				legal = m.Clone()
+			}
+		}
+		if _, err := llcspirv.Compile("random.ll", source, opts); err != nil {
+			return outputs{}, err
+		}
+		return b.interpret(legal)
+	})
+}
+
+// TestOpenCL validates each module and runs it on the driver.
+func TestOpenCL(t *testing.T) {
+	testenv.Tool(t, "spirv-val")
+	device := opencl.Open(t)
+	eachRoute(t, batchSize, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
+		result, err := llcspirv.Compile("random.ll", source, opts)
+		if err != nil {
+			return outputs{}, err
+		}
+		code, err := binary.Append(nil, binary.LittleEndian, result.Words)
+		if err := errors.Join(err, testenv.Validation(t, code)); err != nil {
+			return outputs{}, err
+		}
+		device.Options = "-cl-std=CL3.0 -cl-opt-disable" // without a version, the driver has no atomics on generic pointers
+		if b.programs[0].Seed/batchSize%*optimizeEvery == *optimizeEvery-1 {
+			device.Options = "-cl-std=CL3.0"
+		}
+		program, err := device.Build(code)
+		if err != nil {
+			return outputs{}, err
+		}
+		return b.eachRound(func(in, out []byte) error {
+			result, err := program.Run(opencl.Launch{Kernel: "test", Args: []opencl.Arg{opencl.Buffer(in), opencl.Buffer(out)}})
+			if err == nil {
+				copy(out, result.Args[1])
+			}
+			return err
+		})
+	})
+}
