@@ -51,7 +51,8 @@ func (l *lowerer) numMembers(t ir.Type) int {
 	if n > maxConstituents {
 		l.refuseLarge(t)
 	}
-	l.spend(1 + int(n)/8)
+	l.spend(1)
+	l.spendOperands(int(n))
 	return int(n)
 }
 

@@ -18,6 +18,7 @@ func (l *lowerer) carrier(t ir.Type, toKernel bool) ir.Type {
 	case len(l.form(t)) == 1:
 		return l.form(t)[0].typ
 	}
+	l.spendOperands(l.numParts(t))
 	var fields []ir.Type
 	for _, p := range l.form(t) {
 		fields = append(fields, p.typ)

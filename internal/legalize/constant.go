@@ -13,7 +13,8 @@ func (l *lowerer) constant(c ir.Value) value {
 		return x
 	}
 	t := l.TypeOf(c)
-	l.spend(1 + len(l.form(t))/8)
+	l.spend(1)
+	l.spendOperands(len(l.form(t)))
 	switch l.ConstKind(c) {
 	case ir.ConstNull:
 		return l.uniform(t, l.Zero)
@@ -56,6 +57,16 @@ func (l *lowerer) lowerVariable(g *ir.Global) {
 		g.Init = l.image(g.Init, chop)
 	}
 	g.Align, g.Content = l.AlignOr(g.Align, g.Content), l.storage(g.Content, chop).typ
+}
+
+// isStoredAsImage reports whether v is a constant that is too large to store member by member.
+func (l *lowerer) isStoredAsImage(v ir.Value) bool {
+	const manyLeaves = 256
+	t := l.TypeOf(v)
+	if !v.IsConst() || !l.is(t, aggregate) || l.target.Vulkan {
+		return false
+	}
+	return l.is(t, long) || l.Info(t).Leaves > manyLeaves && !l.Const(v).HoldsGlobal
 }
 
 type imageKey struct {
@@ -114,7 +125,8 @@ func (l *lowerer) aggregateImage(members []ir.Value, s *storage, chop bool) ir.V
 
 // valueImage returns the scalar or vector c as a constant of its storage type t, which is a word or an array of words.
 func (l *lowerer) valueImage(c ir.Value, t ir.Type) ir.Value {
-	// A table may be long, so only the work on one entry is limited.
+	// A table of small entries is no larger than its input, so they cost nothing once they are done.
+	l.spendOperands(int(l.Info(t).Len))
 	defer func(budget int) { l.budget, l.inConstant = budget, false }(l.budget)
 	l.inConstant = true
 	x := l.operand(c)

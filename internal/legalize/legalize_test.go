@@ -72,8 +72,14 @@ func TestLimits(t *testing.T) {
 	for i := range 40 {
 		doubling += fmt.Sprintf("%%t%d = type { %%t%d, %%t%[2]d }\n", i+1, i)
 	}
+	var cases strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&cases, "i65536 %d, label %%b ", i)
+	}
+	wideSwitch := "define void @f(i65536 %x) {\nswitch i65536 %x, label %b [" + cases.String() + "]\nb:\nret void\n}"
 	for text, want := range map[string]string{
 		divide(fmt.Sprint("i", MaxIntBits+1), 1): "the limit is 65536 bits",
+		wideSwitch:                               "adds too many instructions",
 		divide("i8388607", 1):                    "the limit is 65536 bits",
 		divide("<65536 x i8>", 1):                "the limit is 4096 elements",
 		divide("<4096 x i192>", 1):               "the limit is 8192 parts",

@@ -60,6 +60,9 @@ func (l *lowerer) refuseLarge(t ir.Type) {
 	}
 }
 
+// spendOperands accounts for a list of n values, of which eight take the memory of an instruction.
+func (l *lowerer) spendOperands(n int) { l.spend(n / 8) }
+
 // spend accounts for work that is worth n instructions and makes none, and refuses once the function has grown too much.
 func (l *lowerer) spend(n int) {
 	if l.budget -= n; l.Func.NumValues() > l.budget {

@@ -46,8 +46,7 @@ func (l *lowerer) lowerBody(f *ir.Function, budget int) (err error) {
 	phis := l.phisWithIllegalConstants()
 	l.values = append(l.values[:0], make([]value, f.NumValues())...)
 
-	entry, started := f.Entry(), false
-	wasInEntry := true
+	entry, started, wasInEntry := f.Entry(), false, true
 	l.Rewrite(func(v ir.Value) bool {
 		if !started {
 			started = true
@@ -120,11 +119,12 @@ func (l *lowerer) lower(v ir.Value) {
 	case inst.Op.IsDebug(): // a record of one part would mislead
 	case inst.Op == ir.OpPhi:
 		l.phis = append(l.phis, v)
+		l.spendOperands(len(l.form(inst.Type)) * len(args))
 		l.define(v, l.mapParts(inst.Type, func(_ int, p part) ir.Value {
 			inst.Type = p.typ
 			return l.emit(inst, args...)
 		}))
-	case inst.Op == ir.OpStore && l.isIllegalConst(args[0]) && l.is(l.TypeOf(args[0]), long):
+	case inst.Op == ir.OpStore && l.isStoredAsImage(args[0]):
 		inst.Access.Align = l.AlignOr(inst.Access.Align, l.TypeOf(args[0]))
 		l.emit(inst, l.image(args[0], true), l.operand(args[1]).parts[0])
 	default:
@@ -142,7 +142,6 @@ func (l *lowerer) connectPhis() {
 			for j, part := range l.values[phi].parts {
 				f.Args(part)[i] = incoming.parts[j]
 			}
-			l.spend(len(incoming.parts) / 8)
 		}
 	}
 }
@@ -151,7 +150,7 @@ func (l *lowerer) connectPhis() {
 func (l *lowerer) define(v ir.Value, x value) {
 	f := l.Func
 	l.values[v] = x
-	l.spend(len(x.parts) / 8)
+	l.spendOperands(len(x.parts))
 	if len(x.parts) != 1 {
 		return
 	}

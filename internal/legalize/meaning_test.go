@@ -423,4 +423,5 @@ func TestAddressesInConstants(t *testing.T) {
 
 func TestStoreOfLongConstant(t *testing.T) {
 	experiment{size: 70001, body: `store [70000 x i8] c"` + strings.Repeat("abcdefg", 10000) + `", ptr %out`}.run(t)
+	experiment{size: 70001, body: "store [70000 x i1] zeroinitializer, ptr %out"}.run(t)
 }

@@ -21,6 +21,7 @@ func (l *lowerer) switchOn(inst ir.Inst, args []value) value {
 		number := l.like(selector, i/2)
 		selector = l.choose(l.compare(ir.IntEQ, x, l.integer(args[i])), number, selector)
 		args[i] = l.whole(number)
+		l.spend(0)
 	}
 	args[0] = l.whole(selector)
 	return l.unchanged(inst, args)
