@@ -64,7 +64,7 @@ func TestResources(t *testing.T) {
 			{Binding: 3, Kind: vulkan.StorageTexelBuffer, Format: vulkan.R32Int, Data: driver.Bytes([]int32{-5, -6})},
 			{Binding: 4, Kind: vulkan.StorageImage, Format: vulkan.RGBA32Float, Width: 2, Height: 1, Data: driver.Bytes([]float32{1, 2, 3, 4, 5, 6, 7, 8})},
 		},
-		PushConstants: driver.Bytes([]uint32{2, 6000}),
+		PushConstants: driver.Bytes([]uint32{2, 0, 6000}),
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []int32{30, 40, 12, 2, 500 + 6000, -6, 77}, driver.Values[int32](result.Resources[0]))

@@ -69,7 +69,41 @@ func (x access) read(p place) ir.Value {
 	if x.r.isOpaque() {
 		return x.readTexel(x.p, x.r, p.path)
 	}
+	if x.r.space == target.PushConstant {
+		if value := x.readEach(p); value != 0 {
+			return value
+		}
+	}
 	return x.b.WithFlags(x.b.Load(p.typ, x.chain(x.p, x.r, p.path)), x.volatile)
+}
+
+// maxPushed is more bytes of push constants than any device has.
+const maxPushed = 1 << 13
+
+// readEach reads every element that the first variable index of p can name and selects one, or returns zero
+// if there is no such index. Vulkan lets an array of push constants be indexed only where all invocations agree.
+func (x access) readEach(p place) (value ir.Value) {
+	s := x.r.shape
+	for i, index := range p.path {
+		if field, ok := x.m.Uint(index); ok && s.members != nil {
+			s = s.members[field].shape
+			continue
+		} else if index.IsConst() || s.vector {
+			s = s.elem
+			continue
+		}
+		for k := range s.length {
+			p.path[i] = x.i32(k)
+			if element := x.read(p); k == 0 {
+				value = element
+			} else {
+				value = x.b.Select(x.b.ICmp(ir.IntEQ, index, p.path[i]), element, value)
+			}
+		}
+		p.path[i] = index
+		break
+	}
+	return value
 }
 
 func (x access) write(p place, value ir.Value) {

@@ -19,11 +19,6 @@ func Flatten(m *ir.Module, t *target.Target) error {
 	if !slices.ContainsFunc(m.Functions, shader.IsEntryPoint) {
 		return m.Errorf(0, `the module has no entry point, and Vulkan cannot link; give a function the attribute "hlsl.shader"="compute", "vertex" or "pixel"`)
 	}
-	for g := range m.Globals() {
-		if g.Init != 0 || g.Func != nil && !g.Func.IsDeclaration() && !shader.IsEntryPoint(g.Func) {
-			g.Linkage = ir.Internal
-		}
-	}
 	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals())}
 	for _, g := range m.Variables {
 		space := m.Space(g)
@@ -42,10 +37,12 @@ func Flatten(m *ir.Module, t *target.Target) error {
 			}
 		}
 	}
-	if graph.inlines || graph.reached < countDefinitions(m) {
+	dropBodies(m, func(f *ir.Function) bool { return !graph.functions[f.Index].closed })
+	if graph.inlines {
 		if err := opt.Inline(m, func(_, callee *ir.Function) bool { return graph.mustInline(callee) }); err != nil {
 			return err
 		}
+		dropBodies(m, graph.mustInline)
 	}
 	for _, f := range m.Functions {
 		if graph.functions[f.Index].needsEntry && shader.IsEntryPoint(f) {
@@ -58,20 +55,20 @@ func Flatten(m *ir.Module, t *target.Target) error {
 	return nil
 }
 
-func countDefinitions(m *ir.Module) (n int) {
+// dropBodies makes declarations of the functions that are no entry points and are unneeded. Metadata may still name them.
+func dropBodies(m *ir.Module, unneeded func(*ir.Function) bool) {
 	for _, f := range m.Functions {
-		if !f.IsDeclaration() {
-			n++
+		if !f.IsDeclaration() && !shader.IsEntryPoint(f) && unneeded(f) {
+			f.ClearBody()
+			f.Linkage, f.Metadata = ir.External, nil
 		}
 	}
-	return n
 }
 
 type callGraph struct {
 	m         *ir.Module
 	localized []bool      // by the index of a variable
 	functions []callState // by the index of a function
-	reached   int
 	inlines   bool
 }
 
@@ -95,7 +92,9 @@ func (g *callGraph) walk(entry *ir.Function) error {
 	var stack []frame
 	enter := func(f *ir.Function) {
 		if state := &g.functions[f.Index]; !state.open && !state.closed {
-			state.open, g.reached = true, g.reached+1
+			if state.open = true; !shader.IsEntryPoint(f) {
+				f.Linkage = ir.Internal // so that the inliner works only on what stays
+			}
 			stack = append(stack, frame{f, g.scan(f)})
 		}
 	}

@@ -55,8 +55,11 @@ func (p place) room() int64 {
 func (l *legalizer) locate(r *root, a address, accept func(*shape) bool) place {
 	s, path := r.shape, l.path[:0]
 	defer func() { l.path = path }()
-	if s == nil || a.stride == 0 && (a.offset < 0 || a.offset >= s.size) {
+	switch {
+	case s == nil || a.stride == 0 && a.offset < 0:
 		return place{}
+	case r.reachesTail(a):
+		return place{lost: true}
 	}
 	for window := r.window; ; {
 		if a.stride >= s.size { // only one index stays within s
@@ -88,6 +91,15 @@ func (l *legalizer) locate(r *root, a address, accept func(*shape) bool) place {
 			return place{shape: s, path: path, rest: a}
 		}
 	}
+}
+
+// reachesTail reports whether a may lie in the padding between the end of r's shape and the end of its type.
+func (r *root) reachesTail(a address) bool {
+	end := r.shape.size
+	if a.stride != 0 {
+		a.offset = end + floorMod(a.offset-end, a.stride)
+	}
+	return end <= a.offset && a.offset < r.size && r.window.size == 0 && !r.isFixed()
 }
 
 // A span is a range of bytes.

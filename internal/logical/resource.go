@@ -45,6 +45,9 @@ func (l *legalizer) boundRoot(v ir.Value, implicit bool) []*root {
 	if implicit {
 		d.set, d.binding = d.binding, d.set
 	}
+	if l.f.TypeOf(args[3]) != ir.I32 {
+		l.fail("the index into an array of resources must be an i32")
+	}
 	if count := l.number(args[2]); count != math.MaxUint32 {
 		d.count = uint64(count)
 	}
@@ -102,9 +105,6 @@ func (l *legalizer) resourceRoot(d descriptor, name func() string) []*root {
 		case spirv.StorageClassStorageBuffer:
 			v.space, v.readOnly = target.StorageBuffer, info.Ints[1] == 0
 		case spirv.StorageClassUniform:
-			if _, _, stride := l.runtimeArray(v.declared); stride != 0 {
-				l.fail("a uniform buffer cannot hold a runtime array; give the array a length, or use a storage buffer")
-			}
 			v.space = target.Uniform
 		default:
 			l.fail("the storage class of a spirv.VulkanBuffer must be StorageBuffer (12) or Uniform (2)")
@@ -183,6 +183,9 @@ func (l *legalizer) bindConstantBuffers() {
 }
 
 func (l *legalizer) bindFields(buffer constantBuffer, whole *root) {
+	if whole.isArrayed() {
+		l.fail("!hlsl.cbs names an array of buffers; reach its fields through llvm.spv.resource.getbasepointer")
+	}
 	fields, offsets := fieldsOf(l.m, whole.declared)
 	next := 1
 	for i, offset := range offsets {

@@ -85,6 +85,9 @@ func (l *legalizer) newVariable(v *variable) []*root {
 
 // shapeBlock gives a buffer the shape that is closest to its type among those with a standard layout.
 func (l *legalizer) shapeBlock(v *variable) {
+	if _, _, stride := l.runtimeArray(v.declared); stride != 0 && v.space != target.StorageBuffer {
+		l.fail("only a storage buffer can hold a runtime array; give the array a length")
+	}
 	floor := int64(1)
 	if v.space == target.Uniform {
 		floor = 16
@@ -156,8 +159,12 @@ func (l *legalizer) newGlobalRoot(g *ir.Global) []*root {
 	}
 	v := &variable{name: "@" + g.Name, space: l.m.Space(g), declared: g.Content, global: g}
 	switch v.space {
-	case target.Input, target.PushConstant:
+	case target.Input:
 		v.readOnly = true
+	case target.PushConstant:
+		if v.readOnly = true; l.strideOf(g.Content) > maxPushed {
+			l.fail("@%s is larger than the push constants of any device; put the data in a buffer", g.Name)
+		}
 	case target.Output:
 	case target.Local:
 		if g.Init != 0 && !l.m.IsUndefined(g.Init) && !l.m.IsZero(g.Init) {

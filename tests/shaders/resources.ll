@@ -13,7 +13,7 @@ target triple = "spirv-unknown-vulkan1.3-compute"
 @one = external addrspace(12) global i32
 @table = external addrspace(12) global %Table
 @last = external addrspace(12) global i32
-@pushed = external addrspace(13) global { i32, i32 }
+@pushed = external addrspace(13) global { i32, [2 x i32] }
 
 declare i32 @_Z20__spirv_SpecConstantii(i32, i32)
 
@@ -50,7 +50,8 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   call void @put(i32 3, i32 %d)
 
   %set = call i32 @_Z20__spirv_SpecConstantii(i32 3, i32 1)
-  %large = load i32, ptr addrspace(13) getelementptr (i8, ptr addrspace(13) @pushed, i32 4)
+  %word = getelementptr i32, ptr addrspace(13) @pushed, i32 %two
+  %large = load i32, ptr addrspace(13) %word
   %e = add i32 %set, %large
   call void @put(i32 4, i32 %e)
   %texels = call %Texels @llvm.spv.resource.handlefrombinding.p3(i32 0, i32 3, i32 1, i32 0, ptr null)
