@@ -45,7 +45,7 @@ func Flatten(m *ir.Module, t *target.Target) error {
 		dropBodies(m, graph.mustInline)
 	}
 	for _, f := range m.Functions {
-		if graph.functions[f.Index].needsEntry && shader.IsEntryPoint(f) {
+		if shader.IsEntryPoint(f) && graph.functions[f.Index].needsEntry { // inlining may have declared more functions
 			localize(f, t, graph.localized)
 		}
 		if f.MayHave(ir.OpAlloca) || graph.inlines && !f.IsDeclaration() {

@@ -17,6 +17,7 @@ type emitter struct {
 	waiting      []int      // by block: the edges that have yet to arrive
 	putOff       []bool     // by block: it waits until the open selections have merged
 	loop         *openLoop
+	switches     int      // that are open within that loop
 	depth, limit int      // of the open constructs; see [depthLimit]
 	selector     ir.Value // the variable that holds the label of a stored flow's target
 
@@ -111,13 +112,13 @@ func (e *emitter) schedule(list ir.Block) {
 
 // sequence emits the body of the function or of a loop, which starts with b.
 func (e *emitter) sequence(b, at ir.Block) flow {
-	base, outerLimit := len(e.todo), e.limit
-	e.limit = depthLimit(e.depth)
+	base, limit, switches := len(e.todo), e.limit, e.switches
+	e.limit, e.switches = depthLimit(e.depth), 0
 	in := e.body(b, flow{block: at})
 	for len(e.todo) > base && e.err == nil {
 		in = e.step(in)
 	}
-	e.limit = outerLimit
+	e.limit, e.switches = limit, switches
 	return in
 }
 
@@ -208,6 +209,9 @@ func (e *emitter) route(in flow) flow {
 	switch {
 	case in.target == 0:
 	case e.continues(in.target):
+		if e.switches > 1 { // Mesa's drivers would leave the inner switch and go on in the outer
+			return in
+		}
 		e.loop.continues = append(e.loop.continues, e.arrive(in, in.target))
 		return flow{}
 	case e.breaks(in.target):
@@ -255,7 +259,7 @@ func (e *emitter) loopAt(b ir.Block, in flow) flow {
 	return e.route(e.join(construct.Merge, loop.breaks...))
 }
 
-// endIteration sorts out what reaches the end of a loop's body: stored edges that came out of inner loops.
+// endIteration sorts out what reaches the end of a loop's body: edges that could not continue or leave it at once.
 func (e *emitter) endIteration(rest flow) {
 	loop := e.loop
 	if rest.edges == 0 || e.err != nil {

@@ -87,6 +87,7 @@ func (e *emitter) multiway(b ir.Block, out []edge) flow {
 		return in
 	}
 	var ends []flow
+	e.switches++
 	for _, edge := range out {
 		if !e.isArm(edge.to) {
 			continue
@@ -102,8 +103,9 @@ func (e *emitter) multiway(b ir.Block, out []edge) flow {
 			ends = append(ends, e.postpone(take(edge.to)))
 		}
 	}
+	e.switches--
 	f.SetArgs(terminator, operands...)
-	return e.join(construct.Merge, ends...)
+	return e.route(e.join(construct.Merge, ends...))
 }
 
 // fallsThrough reports whether the end of a case may branch straight to its target, another case of the switch in b.

@@ -10,17 +10,31 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/llc-spirv/llcspirv"
+	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/internal/testenv"
 	"github.com/llc-spirv/llcspirv/interp"
 	"github.com/llc-spirv/llcspirv/ir/asm"
 	"github.com/llc-spirv/llcspirv/tests/internal/driver"
+	"github.com/llc-spirv/llcspirv/tests/internal/randomir"
 	"github.com/llc-spirv/llcspirv/tests/internal/randomshader"
 	"github.com/llc-spirv/llcspirv/tests/internal/vulkan"
 )
 
-const preamble = `target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G10"
+const (
+	dataLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G10"
+	preamble   = `target datalayout = "` + dataLayout + `"
 target triple = "spirv-unknown-vulkan1.3-compute"
 `
+)
+
+// machine returns an interpreter for the text of some functions.
+func machine(t *testing.T, functions string) *interp.Machine {
+	m, err := llcspirv.Parse("random.ll", []byte(preamble+functions))
+	require.NoError(t, err)
+	vm, err := interp.New(m, interp.Options{CheckAlignment: true})
+	require.NoError(t, err)
+	return vm
+}
 
 // A shader is the text of a compute shader in the making. Each buffer is reached through a function of its own.
 type shader struct {
@@ -161,12 +175,8 @@ func TestMemory(t *testing.T) {
 			fmt.Fprintf(&s.main, "%%r%d = call i32 @%s(ptr addrspace(11) %%b%[1]d, i32 %%lane)\n", i, functionName(seed))
 			fmt.Fprintf(&s.main, "%%p%d = call %s(i32 %[1]d)\nstore i32 %%r%[1]d, ptr addrspace(11) %%p%[1]d\n", i, results)
 
-			m, err := llcspirv.Parse("random.ll", []byte(preamble+text))
-			require.NoError(t, err)
-			vm, err := interp.New(m, interp.Options{CheckAlignment: true})
-			require.NoError(t, err)
 			want = append(want, bytes.Clone(data))
-			result, err := vm.Call(functionName(seed), interp.Buffer(want[i]), interp.Int(0))
+			result, err := machine(t, text).Call(functionName(seed), interp.Buffer(want[i]), interp.Int(0))
 			require.NoError(t, err, "seed %d", seed)
 			wantResults = append(wantResults, uint32(result[0]))
 		}
@@ -180,5 +190,36 @@ func TestMemory(t *testing.T) {
 			}
 		}
 		return compare(wantResults, driver.Values[uint32](buffers[0]))
+	})
+}
+
+// TestPrograms runs the programs of the OpenCL differential tests, with their odd integers and vectors, less what Vulkan cannot express.
+func TestPrograms(t *testing.T) {
+	device := vulkan.Open(t)
+	options := randomir.Options{DataLayout: dataLayout, BufferSpace: target.StorageBuffer, Features: randomir.PointerFlow | randomir.Halves | randomir.Rarities}
+	check := func(t *testing.T, optLevel int, p *randomir.Program) error {
+		text, want := randomir.Module(p), p.Output()
+		_, err := machine(t, text).Call(p.Name, interp.Buffer(p.Input(0)), interp.Buffer(want))
+		require.NoError(t, err, "seed %d", p.Seed)
+
+		var s shader
+		s.functions.WriteString(text)
+		for i, data := range [][]byte{p.Input(0), p.Output()} {
+			fmt.Fprintf(&s.main, "%%b%d = call %s(i32 0)\n", i, s.buffer(fmt.Sprintf("[%d x i32]", len(data)/4), data))
+		}
+		fmt.Fprintf(&s.main, "call spir_func void @%s(ptr addrspace(11) %%b0, ptr addrspace(11) %%b1)\n", p.Name)
+		buffers, err := s.run(t, device, 1, optLevel)
+		if err != nil {
+			return err
+		}
+		return p.Compare(want, buffers[1])
+	}
+	atBothLevels(t, 4, 1, func(t *testing.T, optLevel int, seeds []uint64) error {
+		p := randomir.Generate(seeds[0], options)
+		if check(t, optLevel, p) == nil {
+			return nil
+		}
+		p = p.Reduce(func(p *randomir.Program) bool { return check(t, optLevel, p) != nil })
+		return fmt.Errorf("%w\n%s", check(t, optLevel, p), randomir.Module(p))
 	})
 }

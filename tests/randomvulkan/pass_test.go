@@ -56,7 +56,11 @@ func inBatches(t *testing.T, few, size uint64, run func(seeds []uint64) error) {
 		}
 		before := failed
 		for i, seed := range seeds {
-			if err := check(seeds[i : i+1]); err != nil {
+			err := together
+			if len(seeds) > 1 {
+				err = check(seeds[i : i+1])
+			}
+			if err != nil {
 				t.Errorf("seed %d: %v", seed, err)
 				failed++
 			}

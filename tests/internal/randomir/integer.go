@@ -65,6 +65,9 @@ func (g *generator) shift() {
 
 func (g *generator) test(x *value) *value {
 	y := g.operand(x.typ)
+	if g.isFloat(x.typ) && !g.has(FloatMath) {
+		return g.compare("fcmp uno", x, y)
+	}
 	if g.isFloat(x.typ) {
 		return g.compare("fcmp "+ir.Predicate(g.IntN(16)).String(), x, y)
 	}

@@ -54,6 +54,7 @@ func (g *generator) reduction() {
 	switch {
 	case g.isInt(elem):
 		g.define(reduce(choose(g, "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"), v))
+	case !g.has(FloatMath):
 	case g.oneIn(3):
 		g.define(reduce(choose(g, "fadd", "fmul"), g.operand(elem), v))
 	case g.oneIn(2):
