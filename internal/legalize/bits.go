@@ -71,6 +71,12 @@ func (l *lowerer) appendFields(fields []field, v ir.Value, p part) []field {
 		if l.IsUndefined(word) { // it must not spread to the fields that it is packed with
 			word = l.Zero(l.TypeOf(word))
 		}
+		if l.ConstKind(word) == ir.ConstInt && l.isWideAndLegal(l.TypeOf(word)) { // only limbs fold
+			for j, limb := range l.appendLimbs(nil, l.width(word)) {
+				fields = append(fields, field{l.limbOf(l.BigBits(word), j, limb), limb.bits})
+			}
+			continue
+		}
 		fields = append(fields, field{l.reinterpret(word, l.IntType(l.width(word))), p.bits / lanes})
 	}
 	return fields

@@ -31,8 +31,12 @@ func (l *lowerer) constant(c ir.Value) value {
 		}
 		return l.mapMembers(t, func(i int, _ ir.Type) value { return l.operand(members[i]) })
 	}
-	bits, limb := l.BigBits(c), new(big.Int)
-	return l.mapParts(t, func(i int, p part) ir.Value { return l.FromBigBits(p.typ, limb.Rsh(bits, uint(i*limbBits))) })
+	bits := l.BigBits(c)
+	return l.mapParts(t, func(i int, p part) ir.Value { return l.limbOf(bits, i, p) })
+}
+
+func (l *lowerer) limbOf(bits *big.Int, i int, p part) ir.Value {
+	return l.FromBigBits(p.typ, new(big.Int).Rsh(bits, uint(i*limbBits)))
 }
 
 func (l *lowerer) expression(t ir.Type, e *ir.Expr) value {
