@@ -119,7 +119,7 @@ func parseArg(text string, f *ir.Function, i int, maxBytes uint64) (interp.Arg, 
 	if size, ok := strings.CutPrefix(text, "local:"); ok {
 		n, err := strconv.ParseUint(size, 10, 64)
 		if err != nil {
-			return nil, nil, errors.New("expected a number of bytes after local:")
+			return nil, nil, errors.New("expected a number of bytes, as in local:256")
 		}
 		return interp.Local(n), nil, nil
 	}

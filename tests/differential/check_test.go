@@ -104,7 +104,7 @@ func (c *checker) explain(b batch, p *randomir.Program, err error) {
 }
 
 func (c *checker) report(b batch, seed uint64, err error) {
-	c.Errorf("seed %d: %.2000v", seed, err)
+	c.Errorf("seed %d: %.700v", seed, err)
 	if *keep == "" {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/llc-spirv/llcspirv"
@@ -76,11 +77,8 @@ func TestOpenCL(t *testing.T) {
 		if err := errors.Join(err, testenv.Validation(t, code)); err != nil {
 			return outputs{}, err
 		}
-		device.Options = "-cl-std=CL3.0 -cl-opt-disable" // without a version, the driver has no atomics on generic pointers
-		if b.programs[0].Seed/batchSize%*optimizeEvery == *optimizeEvery-1 {
-			device.Options = "-cl-std=CL3.0"
-		}
-		program, err := device.Build(code)
+		seed := b.programs[0].Seed
+		program, err := build(t, device, code, seed, seed/batchSize%*optimizeEvery == *optimizeEvery-1)
 		if err != nil {
 			return outputs{}, err
 		}
@@ -92,4 +90,19 @@ func TestOpenCL(t *testing.T) {
 			return err
 		})
 	})
+}
+
+// build tries the driver's other mode if its compiler crashes, which a valid module is never to blame for.
+func build(t *testing.T, device *opencl.Device, code []byte, seed uint64, optimize bool) (program *opencl.Program, err error) {
+	for _, optimize := range []bool{optimize, !optimize} {
+		device.Options = "-cl-std=CL3.0" // without it, Intel's driver has no atomics on generic pointers
+		if !optimize {
+			device.Options += " -cl-opt-disable"
+		}
+		if program, err = device.Build(code); err == nil || !strings.Contains(err.Error(), "the driver crashed") {
+			break
+		}
+		t.Logf("the driver crashed on the batch of seed %d with %s", seed, device.Options)
+	}
+	return program, err
 }
