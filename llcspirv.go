@@ -13,6 +13,7 @@
 package llcspirv
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -64,9 +65,10 @@ func CompileModule(ctx context.Context, m *ir.Module, opts Options) (result *Res
 }
 
 // Parse reads a module of LLVM IR, as text or bitcode, with all its debug information. It does not verify it.
+// The module keeps a copy of the text for its errors, so the caller may reuse source.
 func Parse(name string, source []byte) (m *ir.Module, err error) {
 	defer finishError(name, &err)
-	return read(name, source, ir.ReadOptions{})
+	return read(name, bytes.Clone(source), ir.ReadOptions{})
 }
 
 // Optimize verifies m and returns a copy of it after the optimizer, which does

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/llc-spirv/llcspirv"
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/ir/asm"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // An attrPlace is what a list of attributes belongs to.

@@ -1,8 +1,8 @@
 package asm
 
 import (
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // maxExpansion bounds the members of all the long constants that are written in short: splats and wide negative integers.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // debugNode takes a node such as !DIFile(...). One of a kind that is not kept becomes null.

@@ -3,8 +3,8 @@ package asm
 import (
 	"math"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // instruction takes an instruction from its opcode on, but for its metadata. It fills in inst and pushes the operands.

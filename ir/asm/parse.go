@@ -16,8 +16,8 @@ import (
 	"unsafe"
 
 	"github.com/llc-spirv/llcspirv/internal/parallel"
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // Options say how much of a module is kept. The zero value keeps everything.

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // A group holds the attributes of a function, its result or one parameter.

@@ -12,8 +12,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // Options say how much of a module is read. The zero value keeps everything.

@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // A compound is an aggregate or an expression. Its operands may come later

@@ -3,8 +3,8 @@ package bitcode
 import (
 	"fmt"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // operand consumes a value whose type the instruction implies.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 // A typeRecord is the definition of a type that is not built yet.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/llc-spirv/llcspirv/internal/upgrade"
 	"github.com/llc-spirv/llcspirv/ir/asm"
-	"github.com/llc-spirv/llcspirv/ir/upgrade"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output")
