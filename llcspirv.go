@@ -35,7 +35,7 @@ type Result struct {
 	Words []uint32
 }
 
-// Bytes returns the contents of a .spv file.
+// Bytes returns the contents of a .spv file. They may share memory with Words.
 func (r *Result) Bytes() []byte { return spirv.Encode(r.Words) }
 
 // Compile compiles a module of LLVM IR, which is text or bitcode. Name is what errors call it.

@@ -12,14 +12,7 @@ type callee struct {
 	builtin  *boundBuiltin // nil for a function that is defined or imported
 }
 
-func (s *selector) callee(f *ir.Function) *callee {
-	c := s.callees[f.Index]
-	if c == nil {
-		c = new(callee)
-		s.callees[f.Index] = c
-	}
-	return c
-}
+func (s *selector) callee(f *ir.Function) *callee { return &s.callees[f.Index] }
 
 // functionID returns the id of f, and imports f if it is only declared.
 func (s *selector) functionID(f *ir.Function) spirv.ID {

@@ -34,7 +34,7 @@ type selector struct {
 
 	types         []typeIDs  // by ir.Type
 	consts        []spirv.ID // by the index of an ir constant
-	callees       []*callee  // by the index of a global
+	callees       []callee   // by the index of a global
 	extSets       [spirv.SetOpenCLDebugInfo + 1]spirv.ID
 	builtIns      []builtInVariable
 	uses          useGraph
@@ -82,16 +82,22 @@ func Select(m *ir.Module, t *target.Target, pointers *typedptr.Types, options Op
 }
 
 func (s *selector) presize() {
-	values := 0
+	values, named := 0, s.m.NumGlobals()
 	for _, f := range s.m.Functions {
-		values += f.NumValues() + f.NumBlocks()/2
+		if values += f.NumValues() + f.NumBlocks()/2 + 1; f.HasNames() {
+			named += f.NumValues() + f.NumBlocks()
+		}
 	}
+	if !s.Strip {
+		s.out.Names = make([]spirv.Word, 0, 5*named)
+	}
+	s.out.Annotations = make([]spirv.Word, 0, 10*s.m.NumGlobals())
 	s.code = make([]spirv.Word, 0, 5*values+64)
 	s.out.Globals = make([]spirv.Word, 0, 5*(s.m.NumConsts()+s.m.NumTypes()))
 	s.dedup = dedup.New(s.out, s.m.NumConsts()+s.m.NumTypes())
 	s.types = make([]typeIDs, s.m.NumTypes()+8)
 	s.consts = make([]spirv.ID, s.m.NumConsts()+8)
-	s.callees = make([]*callee, s.m.NumGlobals())
+	s.callees = make([]callee, s.m.NumGlobals())
 }
 
 func (s *selector) header() {

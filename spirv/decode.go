@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
+	"unsafe"
 )
 
 // The words of the header (SPIR-V 2.3).
@@ -19,7 +20,11 @@ const (
 )
 
 // Encode returns a module as a little-endian file.
+// On a little-endian machine they are the same memory.
 func Encode(words []Word) []byte {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 {
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+	}
 	data := make([]byte, 0, 4*len(words))
 	for _, w := range words {
 		data = binary.LittleEndian.AppendUint32(data, w)

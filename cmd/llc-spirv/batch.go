@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -12,6 +11,7 @@ import (
 // runAll runs the jobs and reports whether all succeeded. Their messages come in the order of the inputs.
 func (c *command) runAll(jobs []job) (ok bool) {
 	if len(jobs) == 1 {
+		prepareHeapFor(jobs[0].input)
 		messages, ok := c.runJob(jobs[0])
 		if messages != "" {
 			fmt.Fprint(os.Stderr, messages)
@@ -19,7 +19,7 @@ func (c *command) runAll(jobs []job) (ok bool) {
 		return ok
 	}
 	exitCleanlyOnSignal()
-	tuneCollector(batchHeap)
+	prepareHeapForBatch()
 	p := progress{outcomes: make([]outcome, len(jobs)), live: isTerminal(os.Stderr)}
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -69,26 +69,4 @@ func (p *progress) finished(i int, o outcome) {
 	if text != "" {
 		fmt.Fprint(os.Stderr, text)
 	}
-}
-
-// The heap at which the collector first runs, in MiB. One compile frees little before
-// it ends, so collecting is wasted; a batch gains from using the same memory again.
-const (
-	singleHeap = 512
-	batchHeap  = 32
-)
-
-var tuned sync.Once
-
-func tuneCollector(heap int) {
-	tuned.Do(func() {
-		if os.Getenv("GOGC") != "" {
-			return
-		}
-		const defaultHeap = 4
-		debug.SetGCPercent(100 * heap / defaultHeap)
-		if heap == singleHeap { // what survives that collection must not be multiplied as much
-			runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
-		}
-	})
 }

@@ -27,16 +27,10 @@ func (c *command) runJob(j job) (messages string, ok bool) {
 	return log.String(), err == nil
 }
 
-// largeInput is the size in bytes from which a compile would meet the collector.
-const largeInput = 64 << 10
-
 func (c *command) produce(j job, log *strings.Builder) error {
 	name, source, err := readInput(j.input)
 	if err != nil {
 		return err
-	}
-	if len(source) >= largeInput {
-		tuneCollector(singleHeap)
 	}
 	opts := c.Options
 	if c.timePasses || c.printAfter != nil {

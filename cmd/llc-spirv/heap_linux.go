@@ -1,0 +1,46 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"syscall"
+	"unsafe"
+)
+
+// A huge page costs one fault in place of 512. Most systems give them only on advice, and Go gives none.
+// All of this is only advice: where it is refused, or the allocator changes, the command is merely slower.
+
+const hugePage = 2 * mebibyte
+
+// untouched keeps a block on the heap. Its pages are never written, so they cost nothing.
+var untouched []byte
+
+func adviseHugePages(start, size uintptr) {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE)
+}
+
+func allocate(size int) (address uintptr) {
+	untouched = make([]byte, size)
+	return uintptr(unsafe.Pointer(&untouched[0]))
+}
+
+// moveToHugePages uses up the heap as far as the next huge page, which then serves all of a small compile.
+func moveToHugePages() {
+	const step = 64 << 10
+	boundary := allocate(step)&^(hugePage-1) + hugePage
+	for range hugePage / step {
+		if allocate(step)+step > boundary {
+			break
+		}
+	}
+	adviseHugePages(boundary, 2*hugePage)
+}
+
+// reserveHugePages advises huge pages for a block and frees it, so that later allocations find them.
+func reserveHugePages(size int) {
+	percent := debug.SetGCPercent(-1)
+	adviseHugePages(allocate(size), uintptr(size))
+	untouched = nil
+	runtime.GC()
+	debug.SetGCPercent(percent)
+}
