@@ -89,12 +89,12 @@ func (s *selector) shaderEntryPoints() {
 	for _, entry := range s.shader.entries {
 		ids = append(ids, s.functionID(entry.f))
 	}
-	reached, stated := s.uses.interfaces(ids, spirv.Version1_4), s.statedModes()
+	reached, stated, marks := s.uses.interfaces(ids, spirv.Version1_4), s.statedModes(), s.restrictionMarks()
 	for i, entry := range s.shader.entries {
 		s.attempt(entry.f.Global, func() {
 			s.startModes(ids[i], stated[entry.f.Value])
 			s.stageModes(ids[i], entry.EntryPoint, reached[ids[i]])
-			s.checkRestrictions(ids[i], entry.EntryPoint)
+			s.checkRestrictions(ids[i], entry, marks[ids[i]])
 			s.checkInterface(entry.Stage, reached[ids[i]])
 		})
 	}
@@ -140,42 +140,41 @@ func (s *selector) stageModes(id spirv.ID, entry shader.EntryPoint, variables []
 	}
 }
 
-// metadataWords appends the integers and strings that the nodes hold.
-func (s *selector) metadataWords(dst []spirv.Word, nodes []ir.MD, where string) []spirv.Word {
-	for _, md := range nodes {
-		node := s.m.Node(md)
-		if n, ok := s.m.Uint(node.Value); ok && n>>32 == 0 {
-			dst = append(dst, spirv.Word(n))
-		} else if node.Kind == ir.MDString {
-			dst = s.appendText(dst, node.Text)
-		} else {
-			s.fail("%s may hold only 32-bit integers and strings", where)
-		}
+// restrictionMarks gives each function a bit for each set of stages that something it reaches is restricted to.
+func (s *selector) restrictionMarks() map[spirv.ID]uint64 {
+	marks := make(map[spirv.ID]uint64)
+	var users []spirv.ID
+	for _, r := range s.shader.restrictions {
+		marks[r.user] |= 1 << r.stages
+		users = append(users, r.user)
 	}
-	return dst
+	s.uses.spread(marks, users)
+	return marks
 }
 
-func (s *selector) checkRestrictions(id spirv.ID, entry shader.EntryPoint) {
-	grouped := false
+func (s *selector) checkRestrictions(id spirv.ID, entry shaderEntry, marks uint64) {
+	for stages := range anyStage {
+		if marks>>stages&1 != 0 && stages&(1<<entry.Stage) == 0 {
+			s.failRestriction(id, entry, stages)
+		}
+	}
+	switch size := entry.Size; {
+	case marks>>withDerivatives&1 == 0 || entry.Stage != shader.Compute:
+	case size[0]%2 == 0 && size[1]%2 == 0:
+		s.executionMode(id, spirv.ExecutionModeDerivativeGroupQuadsKHR)
+	case size[0]*size[1]*size[2]%4 == 0:
+		s.executionMode(id, spirv.ExecutionModeDerivativeGroupLinearKHR)
+	default:
+		s.fail("derivatives need the invocations of a work-group to form quads; make its size a multiple of 4")
+	}
+}
+
+func (s *selector) failRestriction(id spirv.ID, entry shaderEntry, stages stageSet) {
 	for _, r := range s.shader.restrictions {
-		allowed := r.stages&(1<<entry.Stage) != 0
-		needsGroups := r.stages == withDerivatives && entry.Stage == shader.Compute && !grouped
-		if allowed && !needsGroups || r.user != id && s.uses.reachingAny([]spirv.ID{r.user})[id] == 0 {
-			continue
+		if r.stages == stages && s.uses.reachingAny([]spirv.ID{r.user})[id] != 0 {
+			s.global, s.inst = r.f.Global, r.inst
+			s.fail("@%s cannot be used in a %v shader, and @%s reaches it", r.f.Callee(r.inst).Name, entry.Stage, entry.f.Name)
 		}
-		global := s.global
-		if s.global, s.inst = r.f.Global, r.inst; !allowed {
-			s.fail("@%s cannot be used in a %v shader, and @%s reaches it", r.f.Callee(r.inst).Name, entry.Stage, global.Name)
-		}
-		switch size := entry.Size; {
-		case size[0]%2 == 0 && size[1]%2 == 0:
-			s.executionMode(id, spirv.ExecutionModeDerivativeGroupQuadsKHR)
-		case size[0]*size[1]*size[2]%4 == 0:
-			s.executionMode(id, spirv.ExecutionModeDerivativeGroupLinearKHR)
-		default:
-			s.fail("derivatives need the invocations of a work-group to form quads; make its size a multiple of 4")
-		}
-		s.global, s.inst, grouped = global, 0, true
 	}
 }
 

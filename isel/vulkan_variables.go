@@ -12,11 +12,10 @@ import (
 func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 	space := s.m.Space(g)
 	v := &shaderVariable{global: g, class: s.storageClass(space), content: g.Content}
-	var decorations [][]spirv.Word
-	for _, md := range s.m.Node(g.Metadata.Find("spirv.Decorations")).Elems {
-		words := s.metadataWords([]spirv.Word{0}, s.m.Node(md).Elems, "!spirv.Decorations")
-		decorations = append(decorations, words)
-		v.note(words[1:])
+	decorations := g.Metadata.Find(decorationsKind)
+	for _, md := range s.m.Node(decorations).Elems {
+		words, _ := s.enumerant(spirv.KindDecoration, md, 0)
+		v.note(words)
 	}
 	s.checkBuiltIn(v)
 	id := s.sameBuiltIn(v)
@@ -31,10 +30,7 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 		s.storageCapabilities(v)
 		s.globalVariable(id, s.pointerToID(v.class, s.variableType(v)), v.class, initializer...)
 		s.name(id, g.Name)
-		for _, words := range decorations {
-			words[0] = id
-			s.declare(&s.out.Annotations, spirv.OpDecorate, words...)
-		}
+		s.statedDecorations(id, decorations, len(s.out.Annotations))
 		if s.shader.variables[id] = v; v.isBuiltIn && v.class == spirv.StorageClassInput {
 			s.builtIns = append(s.builtIns, builtInVariable{v.builtIn, id})
 		}

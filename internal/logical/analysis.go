@@ -49,15 +49,33 @@ func (p *pointer) join(q *pointer) bool {
 	} else if len(q.objects()) > 0 {
 		p.stride = gcd(gcd(p.stride, q.stride), p.offset-q.offset)
 	}
-	if len(p.roots) == 0 {
-		p.roots = q.roots
-	} else if !slices.Equal(p.roots, q.roots) {
-		p.roots = append(slices.Clip(p.roots), q.roots...)
-		slices.SortFunc(p.roots, func(a, b *root) int { return a.id - b.id })
-		p.roots = slices.Compact(p.roots)
-	}
+	p.roots = union(p.roots, q.roots)
 	p.divergent = true
 	return len(p.roots) != len(before.roots) || p.stride != before.stride
+}
+
+// union merges two sorted sets of roots. Sets that grow at their end share one array, so that a
+// chain of selects or a table of addresses takes linear memory.
+func union(a, b []*root) []*root {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(b) == 0 || &a[0] == &b[0] {
+		return a
+	}
+	owned := false
+	for _, r := range b {
+		switch i, found := slices.BinarySearchFunc(a, r, func(x, y *root) int { return x.id - y.id }); {
+		case found:
+		case i == len(a) && (i == cap(a) || a[:i+1][i] == nil || a[:i+1][i] == r):
+			a = append(a, r)
+		case owned:
+			a = slices.Insert(a, i, r)
+		default:
+			a, owned = slices.Insert(slices.Clip(a), i, r), true
+		}
+	}
+	return a
 }
 
 // facts is what the analysis knows of one function.

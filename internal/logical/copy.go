@@ -1,7 +1,6 @@
 package logical
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
@@ -28,12 +27,9 @@ func isTransfer(intrinsic string) bool {
 }
 
 // expandCopies turns the transfers of the function into loads and stores of the types that
-// lie at their addresses, and reports whether there were any.
-func (l *legalizer) expandCopies() bool {
+// lie at their addresses.
+func (l *legalizer) expandCopies() {
 	f := l.f
-	if !slices.ContainsFunc(l.m.Functions, func(f *ir.Function) bool { return isTransfer(f.Intrinsic) }) {
-		return false
-	}
 	b := ir.NewBuilder(f)
 	b.Rewrite(func(v ir.Value) bool {
 		name := l.intrinsic(v)
@@ -56,7 +52,6 @@ func (l *legalizer) expandCopies() bool {
 		}
 		return true
 	})
-	return true
 }
 
 // pieceAt returns the type of the next piece: that of the destination or else of the source, where one starts at offset.

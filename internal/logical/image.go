@@ -56,13 +56,16 @@ func (l *legalizer) shapeTexel(p *pointer, v ir.Value) {
 			texel = l.m.VectorType(n, texel)
 		}
 		if s := l.shapeOf(texel, plain); r.shape == nil || s.size > r.shape.size {
-			r.shape = s
+			r.shape, l.hasTexels = s, true
 		}
 	}
 }
 
 // coordinateType returns a type that holds the coordinate of a texel in any of p's images, or 0 if it has none.
 func (l *legalizer) coordinateType(p *pointer) ir.Type {
+	if !l.hasTexels {
+		return 0
+	}
 	n := 0
 	for _, r := range p.objects() {
 		if r.isOpaque() && r.shape != nil {

@@ -45,6 +45,8 @@ type legalizer struct {
 	shapes          map[shapeKey]*shape
 	encodings       map[ir.Type]ir.Type
 	synchronizes    bool // invocations may pass data to each other through buffers and images
+	hasArrays       bool // of resources
+	hasTexels       bool // some pointer leads into an image
 	nonUniform      bool // the front end has marked some index as non-uniform
 
 	*facts // of the current function
@@ -94,8 +96,9 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 		shapes: map[shapeKey]*shape{}, encodings: map[ir.Type]ir.Type{},
 	}
 	var functions []*facts
+	transfers := false
 	for _, f := range m.Functions {
-		if !f.IsDeclaration() {
+		if transfers = transfers || isTransfer(f.Intrinsic); !f.IsDeclaration() {
 			functions = append(functions, &facts{f: f, stored: map[ir.Type]*pointer{}, allocas: map[ir.Value][]*root{}, storedTypes: map[ir.Value]ir.Type{}})
 		}
 	}
@@ -110,7 +113,8 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 	}
 	each(func() {
 		expand.Constants(l.f, t)
-		if l.analyze(); l.expandCopies() {
+		if l.analyze(); transfers {
+			l.expandCopies()
 			l.analyze()
 		}
 		l.survey()

@@ -17,8 +17,8 @@ func (p *pointer) setParts(to parts) {
 	p.selector, p.element, p.index, p.texel = to.selector, to.element, to.index, to.texel
 }
 
-func (p *pointer) hasElement() bool {
-	return slices.ContainsFunc(p.roots, func(r *root) bool { return r.isArrayed() })
+func (l *legalizer) hasElement(p *pointer) bool {
+	return l.hasArrays && slices.ContainsFunc(p.roots, func(r *root) bool { return r.isArrayed() })
 }
 
 // selectorOf returns the id of the root that p has at run time.
@@ -35,8 +35,8 @@ func (l *legalizer) selectorOf(p *pointer) ir.Value {
 // partsOf returns the parts that p has as one of the pointers that form describes.
 func (l *legalizer) partsOf(p, form *pointer) parts {
 	result := parts{selector: l.selectorOf(p)}
-	if form.hasElement() {
-		if result.element = p.element; !p.hasElement() {
+	if l.hasElement(form) {
+		if result.element = p.element; !l.hasElement(p) {
 			result.element = l.i32(0)
 		}
 	}

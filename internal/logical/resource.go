@@ -112,6 +112,7 @@ func (l *legalizer) resourceRoot(d descriptor, name func() string) []*root {
 	case isImage(info):
 		v.readOnly = info.Ints[imageSampled] == 1
 	}
+	l.hasArrays = l.hasArrays || v.isArrayed()
 	l.resources[d] = l.newVariable(v)
 	return l.resources[d]
 }

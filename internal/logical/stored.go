@@ -132,7 +132,7 @@ func (l *legalizer) decode(v, value ir.Value) bool {
 		return b.Become(value)
 	}
 	p, first := l.pointerOf(v), b.ExtractElement(value, l.i32(0))
-	if p.selector = first; p.hasElement() {
+	if p.selector = first; l.hasElement(p) {
 		p.element = b.LShr(first, l.rootBits())
 		p.selector = b.Xor(first, b.Shl(p.element, l.rootBits()))
 	}
