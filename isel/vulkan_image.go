@@ -84,7 +84,9 @@ func (s *selector) textureOf(t ir.Type) texture {
 	case !s.isInts(x.stated) || s.m.Lanes(x.stated) > 0:
 		s.fail("the texels of a Vulkan image are integers, half or float, not %s; use a structured buffer", s.m.TypeString(x.stated))
 	}
-	x.signed = info.Name == "spirv.SignedImage" && x.scalar != ir.Float
+	// LLVM's integers have no sign, so a stated format decides it.
+	format := x.format.String()
+	x.signed = x.scalar != ir.Float && !strings.HasSuffix(format, "ui") && (info.Name == "spirv.SignedImage" || strings.HasSuffix(format, "i"))
 	return x
 }
 
@@ -105,6 +107,12 @@ func (s *selector) shaderImageType(t ir.Type) spirv.ID {
 	if params[4] == 0 {
 		s.fail("%s must say whether it is sampled (1) or a storage image (2)", s.m.TypeString(t))
 	}
+	if x.dim == spirv.DimRect || x.dim == spirv.DimSubpassData && (!x.storage || x.arrayed || x.format != spirv.ImageFormatUnknown) {
+		s.fail("Vulkan has no image of the type %s", s.m.TypeString(t))
+	}
+	if !x.suitsFormat() {
+		s.fail("the format %v does not hold the texels of %s", x.format, s.m.TypeString(t))
+	}
 	for _, row := range [...]struct {
 		when  bool
 		needs spirv.Capability
@@ -122,6 +130,12 @@ func (s *selector) shaderImageType(t ir.Type) spirv.ID {
 		}
 	}
 	return s.dedup.Type(spirv.OpTypeImage, s.channelType(x, 1), enum(s, x.dim), params[1], params[2], params[3], params[4], enum(s, x.format))
+}
+
+// suitsFormat reports whether the format has channels of the image's kind. Its name ends in "i" or "ui" if they are integers.
+func (x texture) suitsFormat() bool {
+	name := x.format.String()
+	return x.format == spirv.ImageFormatUnknown || strings.HasSuffix(name, "i") == (x.scalar != ir.Float) && strings.Contains(name, "64") == (x.scalar == ir.I64)
 }
 
 // axes returns the number of dimensions of the image's space, in which a cube has three.

@@ -103,8 +103,11 @@ func (s *selector) checkBuiltIn(v *shaderVariable) {
 		s.fail("an input or output needs either a Location or a BuiltIn in its !spirv.Decorations")
 	}
 	rule := ruleFor(v.builtIn)
-	if !v.isBuiltIn || rule == nil {
+	switch {
+	case !v.isBuiltIn || rule == nil && v.builtIn >= spirv.BuiltInSubgroupEqMask: // those of extensions are taken as they are
 		return
+	case rule == nil:
+		s.fail("compute, vertex and fragment shaders have no built-in %v", v.builtIn)
 	}
 	want, info := rule.scalar, s.m.Info(v.content)
 	switch {

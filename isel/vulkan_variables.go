@@ -206,8 +206,10 @@ func (s *selector) shaderLoad(v ir.Value, inst *ir.Inst, address ir.Value) spirv
 		id := s.load(v, inst, address)
 		s.decorate(id, spirv.DecorationNonUniform)
 		return id
-	case address.IsConst() && s.spaceOf(address) == target.Input && s.shader.variables[s.value(address)].content == ir.I1:
-		return s.boolAs(s.op(spirv.OpLoad, s.typ(ir.I1), s.value(address)), inst.Type)
+	case address.IsConst() && s.spaceOf(address) == target.Input:
+		if input := s.shader.variables[s.value(address)]; input != nil && input.content == ir.I1 {
+			return s.boolAs(s.op(spirv.OpLoad, s.typ(ir.I1), s.value(address)), inst.Type)
+		}
 	}
 	return 0
 }

@@ -49,6 +49,9 @@ func Parse(triple string) (*Target, error) {
 			}
 		}
 	}
+	if t.Vulkan {
+		t.Forbidden = spirv.Capabilities(spirv.CapabilityKernel, spirv.CapabilityAddresses, spirv.CapabilityLinkage)
+	}
 	if version != "" {
 		v, ok := spirv.VersionByName(version)
 		if !ok {
