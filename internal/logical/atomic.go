@@ -18,7 +18,9 @@ func (l *legalizer) atomicType(t ir.Type) ir.Type {
 // atomic emits the atomic instruction v on the scalar at a.
 func (x access) atomic(v ir.Value, t ir.Type, a address) ir.Value {
 	f, b := x.f, x.b
-	inst, word, p := *f.Inst(v), x.atomicType(t), x.locate(x.r, a, nil)
+	inst, word := *f.Inst(v), x.atomicType(t)
+	x.r = x.r.viewFor(word)
+	p := x.locate(x.r, a, nil)
 	var ptr ir.Value
 	switch {
 	case p.shape == nil:

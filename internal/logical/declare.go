@@ -22,14 +22,23 @@ func (l *legalizer) declareVariables() {
 		if v.punned {
 			l.pun(v)
 		}
-		if v.isOpaque() {
-			v.content = v.resource.handle
-		} else {
-			v.content = v.shape.typ
+		l.declare(v)
+		for _, view := range v.views {
+			if view != v {
+				l.declare(view)
+			}
 		}
-		if v.space != target.Function {
-			l.declareGlobal(v)
-		}
+	}
+}
+
+func (l *legalizer) declare(v *variable) {
+	if v.isOpaque() {
+		v.content = v.resource.handle
+	} else {
+		v.content = v.shape.typ
+	}
+	if v.space != target.Function {
+		l.declareGlobal(v)
 	}
 }
 
@@ -67,9 +76,9 @@ func (l *legalizer) declareGlobal(v *variable) {
 	if r := v.resource; r != nil {
 		decorate(spirv.DecorationDescriptorSet, r.set)
 		decorate(spirv.DecorationBinding, r.binding)
-		if r.aliased && !v.readOnly {
-			decorate(spirv.DecorationAliased)
-		}
+	}
+	if v.aliased && !v.readOnly {
+		decorate(spirv.DecorationAliased)
 	}
 	switch writable := !v.readOnly && (v.space == target.StorageBuffer || v.isOpaque()); {
 	case v.space == target.StorageBuffer && v.readOnly:

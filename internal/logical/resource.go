@@ -19,11 +19,6 @@ type descriptor struct {
 	count        uint64 // 0 for an unbounded array
 }
 
-type resource struct {
-	descriptor
-	aliased bool // another resource has the same binding
-}
-
 func (v *variable) isArrayed() bool { return v != nil && v.resource != nil && v.resource.count != 1 }
 
 // isHandle reports whether a value of the type stands for a resource.
@@ -93,7 +88,7 @@ func (l *legalizer) resourceRoot(d descriptor, name func() string) []*root {
 	if roots := l.resources[d]; roots != nil {
 		return roots
 	}
-	v := &variable{name: name(), space: target.Constant, declared: ir.I8, readOnly: true, resource: &resource{descriptor: d}}
+	v := &variable{name: name(), space: target.Constant, declared: ir.I8, readOnly: true, resource: new(d)}
 	switch info := l.m.Info(d.handle); {
 	case info.Kind != ir.TargetKind:
 		l.fail("%s is no type of resource", l.m.TypeString(d.handle))
@@ -120,7 +115,7 @@ func (l *legalizer) resourceRoot(d descriptor, name func() string) []*root {
 // assignBindings gives the implicit resources in use the lowest free bindings of their sets, in the order of their declarations.
 func (l *legalizer) assignBindings() {
 	type slot struct{ set, binding uint32 }
-	var implicit []*resource
+	var implicit []*descriptor
 	taken := make(map[slot]*variable)
 	for _, v := range l.variables {
 		switch r := v.resource; {
@@ -130,13 +125,15 @@ func (l *legalizer) assignBindings() {
 			if other == nil || !other.used {
 				taken[slot{r.set, r.binding}] = v
 			} else if v.used {
-				r.aliased, other.resource.aliased = true, true
+				v.aliased, other.aliased = true, true
 			}
 		case v.used:
 			implicit = append(implicit, r)
 		}
 	}
-	slices.SortStableFunc(implicit, func(a, b *resource) int { return cmp.Or(cmp.Compare(a.set, b.set), cmp.Compare(a.binding, b.binding)) })
+	slices.SortStableFunc(implicit, func(a, b *descriptor) int {
+		return cmp.Or(cmp.Compare(a.set, b.set), cmp.Compare(a.binding, b.binding))
+	})
 	var last, free slot
 	for i, r := range implicit {
 		order := slot{r.set, r.binding}

@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/target"
@@ -139,8 +140,9 @@ func (l *legalizer) surveyParts(r *root, a address, t ir.Type, writes bool) {
 
 func (l *legalizer) surveyAtomic(r *root, a address, t ir.Type) {
 	t = l.atomicType(t)
-	r.mixed = r.mixed || r.atomic != 0 && r.atomic != t
-	r.atomic = t
+	if !slices.Contains(r.atomics, t) {
+		r.atomics = append(r.atomics, t)
+	}
 	if size := int64(l.m.SizeOf(t)); size < 4 || a.alignment(size) != size {
 		l.fail("an atomic access must be of 32 or 64 bits on Vulkan, and aligned to them within %s", r.name)
 	}

@@ -24,14 +24,15 @@ type variable struct {
 	size     int64      // of declared
 	global   *ir.Global // unless it is an alloca or a resource
 	alloca   ir.Value
-	resource *resource
+	resource *descriptor
 
 	shape     *shape
 	readOnly  bool
-	punned    bool    // some access does not follow the shape, so it becomes an array of words
-	grain     int64   // the greatest alignment, up to 4, of the start and end of every store
-	atomic    ir.Type // what its atomic instructions work on
-	mixed     bool    // they work on several types
+	aliased   bool        // another variable has the same binding
+	punned    bool        // some access does not follow the shape, so it becomes an array of words
+	grain     int64       // the greatest alignment, up to 8, of the start and end of every store
+	atomics   []ir.Type   // what its atomic instructions work on
+	views     []*variable // by those types; see [legalizer.pun]
 	used      bool
 	content   ir.Type  // as getelementptr sees it
 	pointer   ir.Value // the new global or alloca
@@ -64,7 +65,7 @@ func (l *legalizer) newRoot(v *variable, window span) []*root {
 }
 
 func (l *legalizer) newVariable(v *variable) []*root {
-	v.grain, v.firstUser = 4, l.site
+	v.grain, v.firstUser = 8, l.site
 	if v.size = l.strideOf(v.declared); v.size > math.MaxUint32 {
 		l.fail("%s takes %d bytes, and a shader can address no more than 4 GiB", v.name, v.size)
 	}
@@ -202,34 +203,3 @@ func (l *legalizer) allocaRoot(v ir.Value) []*root {
 	l.locals = append(l.locals, l.allocas[v][0].variable)
 	return l.allocas[v]
 }
-
-// pun makes v an array of words. The word is of 32 bits, unless atomic instructions need
-// another, or it holds 16-bit scalars that several invocations write side by side.
-func (l *legalizer) pun(v *variable) {
-	word, size := ir.I32, max(v.size, v.shape.size)
-	switch {
-	case v.mixed:
-		l.fail("%s has atomic accesses of several types and others that do not follow its own; give it one type for each place", v.name)
-	case v.atomic != 0:
-		if word = v.atomic; l.m.Kind(word) == ir.FloatKind && v.grain < 4 {
-			l.fail("%s has float atomics and stores of less than a word that do not follow its type; split it in two", v.name)
-		}
-	case v.space == target.Uniform: // its arrays need a stride of 16
-		word = l.m.VectorType(4, ir.I32)
-	case v.isShared() && v.shape.widths&2 != 0 && v.grain == 2:
-		word = ir.I16
-	}
-	if l.holdsInlineType(v.shape) {
-		l.fail("%s holds a spirv.Type and is accessed as another type; access each part as the type that it has", v.name)
-	}
-	unit := l.shapeOf(word, plain)
-	length := (size + unit.size - 1) / unit.size
-	if size >= endless {
-		length = 0
-	}
-	if v.shape = l.arrayShape(unit, length, unit.size); v.isBlock() {
-		v.shape = l.membersShape([]member{{v.shape, 0}})
-	}
-}
-
-func (l *legalizer) holdsInlineType(s *shape) bool { return l.m.Info(s.typ).Traits&ir.HoldsTarget != 0 }
