@@ -58,7 +58,7 @@ func (o *Options) Check() error {
 type restrictions struct {
 	environment *target.Environment // nil if there is none
 	maxVersion  spirv.Version
-	extensions  spirv.ExtensionSet
+	extensions  target.ExtensionChoice
 }
 
 func (o *Options) restrictions() (r restrictions, err error) {
@@ -86,7 +86,7 @@ func (o *Options) restrictions() (r restrictions, err error) {
 		return r, &OptionError{"Extensions", err.Error()}
 	}
 	if o.DebugInfo {
-		r.extensions.Add(spirv.SPV_KHR_non_semantic_info)
+		r.extensions.Enabled.Add(spirv.SPV_KHR_non_semantic_info)
 	}
 	return r, nil
 }
@@ -107,7 +107,8 @@ func (c *compilation) chooseTarget(m *ir.Module) error {
 	if err := t.Restrict(c.environment, c.maxVersion); err != nil {
 		return m.Errorf(0, "%v", err)
 	}
-	t.Extensions, t.UnknownIntrinsics = c.extensions, c.UnknownIntrinsics
+	t.Extensions, t.Named, t.UnknownIntrinsics = c.extensions.Enabled, c.extensions.Named, c.UnknownIntrinsics
+	t.AdoptTypes(m)
 	c.target = t
 
 	// As in llc, a triple that overrides the width of pointers brings its own layout.

@@ -107,6 +107,7 @@ func load() (*grammar, error) {
 	if err := g.read("spirv.core"); err != nil {
 		return nil, err
 	}
+	g.correct()
 	for i := range g.sets {
 		set := &g.sets[i]
 		set.release = g.release
@@ -115,6 +116,16 @@ func load() (*grammar, error) {
 		}
 	}
 	return g, nil
+}
+
+// correct mends the operands of the blocking pipe instructions, to which the grammar gives a result
+// where SPV_ALTERA_blocking_pipes has the pipe and the pointer.
+func (g *grammar) correct() {
+	for _, inst := range g.Instructions {
+		if strings.HasSuffix(inst.Name, "PipeBlockingALTERA") {
+			copy(inst.Operands, []operand{{Kind: "IdRef", Name: "Pipe"}, {Kind: "IdRef", Name: "Pointer"}})
+		}
+	}
 }
 
 // read parses a vendored file and sorts it by value, for binary search.

@@ -237,11 +237,12 @@ func (r *Requirements) satisfy(s *state, f feature) *RefusedError {
 	return r.provide(s, n)
 }
 
-// provide picks the version or the extension that n comes from. Core is
-// preferred, since every consumer of that version has it.
+// provide picks the version or the extension that n comes from. An enabled extension
+// is preferred to a higher version: the user has vouched for it, and drivers lag behind.
 func (r *Requirements) provide(s *state, n *need) *RefusedError {
 	extensions := n.extensions()
 	switch {
+	case n.first > s.version && slices.ContainsFunc(extensions, r.policy.Extensions.Has):
 	case n.first <= s.ceiling, len(extensions) == 0 && n.first != neverCore:
 		return s.raise(n.first)
 	case len(extensions) == 0:

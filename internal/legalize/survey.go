@@ -6,7 +6,6 @@ import (
 
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
-	"github.com/llc-spirv/llcspirv/spirv"
 )
 
 // A survey says which of a module's types and constants are legal. Those made after it are taken to be.
@@ -97,8 +96,7 @@ func (s *survey) surveyNumber(t ir.Type, info *ir.TypeInfo) typeFacts {
 	switch {
 	case t == ir.I1:
 		facts.traits |= boolean | misfit | piecewise
-	case t == ir.BFloat && s.target.Allows(spirv.SPV_KHR_bfloat16):
-	case t != ir.Half && t != ir.Float && t != ir.Double && (t < ir.I8 || t > ir.I64):
+	case !s.target.HasScalar(t):
 		facts.traits |= split | misfit
 		facts.parts = (info.Bits + limbBits - 1) / limbBits
 		if info.Bits > MaxIntBits {

@@ -47,7 +47,7 @@ func (t *Target) StorageClass(space ir.AddrSpace) (class spirv.StorageClass, ok 
 		return 0, false
 	case t.Vulkan:
 		return storageClasses[space], space != Global && space != Generic && space != DeviceOnly && space != HostOnly && space != Code
-	case (space == DeviceOnly || space == HostOnly) && !t.Allows(spirv.SPV_INTEL_usm_storage_classes):
+	case (space == DeviceOnly || space == HostOnly) && !t.Prefers(spirv.SPV_INTEL_usm_storage_classes) && !t.Prefers(spirv.SPV_ALTERA_usm_storage_classes):
 		return spirv.StorageClassCrossWorkgroup, true // both are parts of global memory
 	}
 	return storageClasses[space], space <= Input || space == Code

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
 // A Target is what a triple and the options say about the consumer of a module.
 type Target struct {
 	spirv.Policy
+	Named  spirv.ExtensionSet // see [Target.Prefers]
 	Triple string
 
 	Vulkan      bool
@@ -23,6 +25,10 @@ type Target struct {
 	UnknownIntrinsics []string
 
 	namesVersion bool // the triple does
+
+	// See [Target.AdoptTypes].
+	nativeScalars map[ir.Type]bool
+	nativeLanes   []int
 }
 
 // Parse returns the target that a triple names, with no extension enabled.
@@ -90,12 +96,6 @@ func (t *Target) setVulkan(release, stage string) error {
 	t.VulkanMinor, t.MinVersion, t.MaxVersion = env.VulkanMinor, env.MaxVersion, env.MaxVersion
 	return nil
 }
-
-// Allows reports whether an extension is enabled.
-func (t *Target) Allows(e spirv.Extension) bool { return t.Extensions.Has(e) }
-
-// HasLanes reports whether the target has vectors of length n.
-func (t *Target) HasLanes(n int) bool { return 2 <= n && n <= 4 || !t.Vulkan && (n == 8 || n == 16) }
 
 // DataLayout returns the data layout of a module that states none.
 func (t *Target) DataLayout() string {
