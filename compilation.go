@@ -8,6 +8,7 @@ import (
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/isel"
+	"github.com/llc-spirv/llcspirv/spirv"
 	"github.com/llc-spirv/llcspirv/typedptr"
 )
 
@@ -55,7 +56,7 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 			return nil, internalFault(m.Input.Name, "the passes left illegal IR:\n"+err.Error())
 		}
 	}
-	pointers := typedptr.Infer(m)
+	pointers := c.typePointers(m)
 	c.passed("typedptr", m)
 	out, err := isel.Select(m, c.target, pointers, isel.Options{Strip: c.Strip, DebugInfo: c.DebugInfo})
 	if err != nil {
@@ -69,6 +70,13 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 	}
 	c.passed("isel", nil)
 	return result, c.ctx.Err()
+}
+
+func (c *compilation) typePointers(m *ir.Module) *typedptr.Types {
+	if c.target.Prefers(spirv.SPV_KHR_untyped_pointers) && !c.target.Vulkan {
+		return typedptr.Untyped(m)
+	}
+	return typedptr.Infer(m)
 }
 
 func (c *compilation) optimize(m *ir.Module) error {

@@ -107,6 +107,8 @@ func (d *decoder) evaluate(dst operand, v ir.Value) {
 			d.evaluate(part, member)
 			at += part.words
 		}
+	case ir.ConstAsm:
+		trapf("inline assembly is for a device, and cannot be run")
 	case ir.ConstGlobal:
 		dst.set(d.registers, 0, d.addressOf(m.Global(v)))
 	case ir.ConstExpr:

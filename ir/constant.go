@@ -20,6 +20,7 @@ const (
 	ConstAggregate           // a vector, array or struct; see [Module.Operands]
 	ConstExpr                // see [Module.Expr]
 	ConstGlobal              // the address of a variable, function or alias; see [Module.Global]
+	ConstAsm                 // what a call of inline assembly calls; see [Module.InlineAsm]
 )
 
 // A Const describes a constant. It is shared and must not be changed.

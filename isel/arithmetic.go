@@ -84,6 +84,9 @@ func (s *selector) floatFlags(id spirv.ID, inst *ir.Inst) {
 			mode |= row.mode
 		}
 	}
+	if s.floatControls2 {
+		mode = s.finerFastMath(mode, inst.Flags)
+	}
 	if mode != 0 {
 		s.decorate(id, spirv.DecorationFPFastMathMode, enum(s, mode))
 	}

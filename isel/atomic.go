@@ -71,6 +71,9 @@ func (s *selector) atomicCapabilities(op spirv.Op, t ir.Type) {
 		s.capability([...]spirv.Capability{half, float, double}[s.m.Info(t).Bits/32])
 	}
 	switch {
+	case t == ir.I32:
+	case s.m.Scalar(t) == ir.Half && (s.m.Lanes(t) == 2 || s.m.Lanes(t) == 4):
+		s.capability(spirv.CapabilityAtomicFloat16VectorNV)
 	case op == spirv.OpAtomicFAddEXT:
 		byWidth(spirv.CapabilityAtomicFloat16AddEXT, spirv.CapabilityAtomicFloat32AddEXT, spirv.CapabilityAtomicFloat64AddEXT)
 	case op == spirv.OpAtomicFMinEXT || op == spirv.OpAtomicFMaxEXT:

@@ -40,7 +40,7 @@ type builtinCall struct {
 // builtinFamilies holds the built-ins whose names are made of parts. Each returns the rows for a name, or none.
 var builtinFamilies = [...]func(name string) []builtin{
 	conversionBuiltins, vectorAccessBuiltins, atomicBuiltins, texelBuiltins, collectiveBuiltins, intelFamilyBuiltins, avcBuiltins,
-	friendlyBuiltins,
+	friendlyBuiltins, narrowFloatBuiltins,
 }
 
 // findBuiltin returns the built-in that f declares, or nil. A function that

@@ -97,10 +97,18 @@ func lowerNDRange(s *selector, c builtinCall) spirv.ID {
 
 // blockFunction returns the function of a block that the constant v is the address of, or nil.
 func (s *selector) blockFunction(v ir.Value) *ir.Function {
+	if f := s.functionAt(v); f != nil && typedptr.IsBlockFunction(f) {
+		return f
+	}
+	return nil
+}
+
+// functionAt returns the function whose address the constant v is, or nil.
+func (s *selector) functionAt(v ir.Value) *ir.Function {
 	for s.m.ConstKind(v) == ir.ConstExpr && (s.m.Expr(v).Op == ir.OpAddrSpaceCast || s.m.Expr(v).Op == ir.OpBitCast) {
 		v = s.m.Operands(v)[0]
 	}
-	if g := s.m.Global(v); g != nil && g.Func != nil && typedptr.IsBlockFunction(g.Func) {
+	if g := s.m.Global(v); g != nil {
 		return g.Func
 	}
 	return nil

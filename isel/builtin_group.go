@@ -77,10 +77,7 @@ func lowerWorkGroupBroadcast(s *selector, c builtinCall) spirv.ID {
 }
 
 func lowerNonUniformBroadcast(s *selector, c builtinCall) spirv.ID {
-	op := spirv.OpGroupNonUniformBroadcast
-	if s.m.ConstKind(c.args[1]) != ir.ConstInt && s.target.MinVersion < spirv.Version1_5 {
-		op = spirv.OpGroupNonUniformShuffle // before SPIR-V 1.5 a broadcast's source is a constant
-	}
+	op := s.broadcastFrom(c.args[1])
 	return s.op(op, s.typ(c.result), s.arguments([]spirv.ID{s.groupScope(c)}, c)...)
 }
 

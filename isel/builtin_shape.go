@@ -19,7 +19,8 @@ import (
 //	p  any pointer                     g  the same, then made generic      B  a ballot, uint4
 //	A  as T, or of bools               b  bools with its lanes             c  one bool
 //	k  any integers with its lanes     r  any floats with its lanes        2  a struct of two of it
-//	m  an image                        .  any further arguments
+//	m  an image                        H  the generic type, of bfloats     Z  any integer
+//	.  any further arguments
 //
 // The letters of [opaqueLetters] stand for OpenCL's other opaque types.
 type shape string
@@ -44,7 +45,7 @@ func (s *selector) match(h shape, signature *ir.TypeInfo) (generic ir.Type, para
 		return 0, 0, false
 	}
 	generic = signature.Elem
-	if param = strings.IndexAny(letters, "FGTA"); param >= 0 {
+	if param = strings.IndexAny(letters, "FGTAH"); param >= 0 {
 		generic = signature.Fields[param]
 	}
 	for i, t := range signature.Fields {
@@ -67,6 +68,10 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 		return t == generic && (s.isFloats(t) || s.isInts(t))
 	case 'A':
 		return t == generic && (s.isFloats(t) || s.isInts(t) || m.Scalar(t) == ir.I1)
+	case 'H':
+		return t == generic && m.Scalar(t) == ir.BFloat
+	case 'Z':
+		return ir.I8 <= t && t <= ir.I64
 	case 'b':
 		return t == m.Like(generic, ir.I1)
 	case 'c':

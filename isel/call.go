@@ -42,19 +42,18 @@ func (s *selector) calledFunction(f *ir.Function) spirv.ID {
 func (s *selector) call(v ir.Value) spirv.ID {
 	f, args := s.f.Callee(v), s.f.CallArgs(v)
 	switch {
-	case f == nil:
+	case f == nil || f.Content != s.f.Inst(v).Elem:
 		return s.indirectCall(v)
 	case s.target.Vulkan && f.IsDeclaration():
 		return s.shaderCall(v, f, args)
-	case f.Content != s.f.Inst(v).Elem:
-		s.fail("the call has type %s, but @%s has type %s; declare it as it is called",
-			s.m.TypeString(s.f.Inst(v).Elem), f.Name, s.m.TypeString(f.Content))
 	case f.Intrinsic != "":
 		return s.intrinsic(v, f, args)
 	}
 	c := s.callee(f)
 	if c.id == 0 && c.builtin == nil && f.IsDeclaration() {
-		c.builtin = s.findBuiltin(f)
+		if c.builtin = s.findBuiltin(f); c.builtin == nil {
+			s.refuseLookalike(f)
+		}
 	}
 	if c.builtin != nil {
 		return c.builtin.lower(s, builtinCall{c.builtin, v, args})
@@ -70,14 +69,4 @@ func (s *selector) callFunction(v ir.Value, f *ir.Function, args []ir.Value) spi
 	}
 	typ := s.typeWith(f.Signature().Elem, pointees[0])
 	return s.result(v, s.op(spirv.OpFunctionCall, typ, operands...), typ)
-}
-
-func (s *selector) indirectCall(ir.Value) spirv.ID {
-	s.fail("a call through a pointer needs SPV_INTEL_function_pointers")
-	return 0
-}
-
-func (s *selector) functionPointer(f *ir.Function) spirv.ID {
-	s.fail("the address of @%s needs SPV_INTEL_function_pointers", f.Name)
-	return 0
 }

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"encoding/binary"
+
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -24,15 +26,24 @@ func (s *selector) declareConstant(v ir.Value) spirv.ID {
 	}
 	switch c := s.m.Const(v); c.Kind {
 	case ir.ConstInt, ir.ConstFloat:
+		if s.m.Info(c.Type).Bits > 64 {
+			return s.dedup.Constant(spirv.OpConstant, s.typ(c.Type), s.appendLiteral(nil, v)...)
+		}
 		return s.number(c.Type, c.Bits)
 	case ir.ConstNull:
+		if s.m.Kind(c.Type) == ir.PointerKind {
+			return s.dedup.Constant(spirv.OpConstantNull, s.constantType(v))
+		}
 		return s.zero(c.Type)
+	case ir.ConstAsm:
+		s.fail("inline assembly can only be called")
+		return 0
 	case ir.ConstAggregate, ir.ConstExpr:
 		return s.compound(v)
 	case ir.ConstGlobal:
 		return s.address(s.m.Global(v))
 	default:
-		return s.undef(s.typ(c.Type))
+		return s.undef(s.constantType(v))
 	}
 }
 
@@ -40,17 +51,32 @@ func (s *selector) declareConstant(v ir.Value) spirv.ID {
 func (s *selector) number(t ir.Type, bits uint64) spirv.ID {
 	typ := s.typ(t)
 	switch info := s.m.Info(t); {
-	case info.Kind == ir.VectorKind:
+	case info.Kind == ir.VectorKind || info.Bits > 64:
 		return s.constant(s.m.FromBits(t, bits))
 	case t == ir.I1 && bits&1 != 0:
 		return s.dedup.Constant(spirv.OpConstantTrue, typ)
 	case t == ir.I1:
 		return s.dedup.Constant(spirv.OpConstantFalse, typ)
-	case info.Bits == 64:
+	case info.Bits > 32:
+		bits &= 1<<info.Bits - 1
 		return s.dedup.Constant(spirv.OpConstant, typ, spirv.Word(bits), spirv.Word(bits>>32))
 	default:
 		return s.dedup.Constant(spirv.OpConstant, typ, spirv.Word(bits&(1<<info.Bits-1)))
 	}
+}
+
+// appendLiteral appends the words of an integer or float constant, the lowest first.
+func (s *selector) appendLiteral(dst []spirv.Word, v ir.Value) []spirv.Word {
+	c := s.m.Const(v)
+	n := int(s.m.Info(c.Type).Bits+31) / 32
+	if n <= 2 {
+		return append(dst, []spirv.Word{spirv.Word(c.Bits), spirv.Word(c.Bits >> 32)}[:n]...)
+	}
+	s.limit(n, maxMembers, "words in a number")
+	for bytes := s.m.BigBits(v).FillBytes(make([]byte, 4*n)); len(bytes) > 0; bytes = bytes[:len(bytes)-4] {
+		dst = append(dst, binary.BigEndian.Uint32(bytes[len(bytes)-4:]))
+	}
+	return dst
 }
 
 // uint returns a 32-bit constant, the form of scopes, memory semantics and member indices.
@@ -68,7 +94,7 @@ func (s *selector) zero(t ir.Type) spirv.ID {
 		s.limit(int(info.NumMembers()), maxMembers, "members in a constant")
 		members := make([]spirv.ID, info.NumMembers())
 		for i := range members {
-			members[i] = s.constant(s.m.Zero(info.Member(uint64(i))))
+			members[i] = s.member(s.m.Zero(info.Member(uint64(i))))
 		}
 		return s.dedup.Composite(s.typ(t), members...)
 	}
@@ -108,11 +134,16 @@ func (s *selector) compound(v ir.Value) (id spirv.ID) {
 	return id
 }
 
-// member returns v as a member of a composite or as an initializer, where every pointer points to i8.
+// member returns v as a member of a composite or as an initializer, where every pointer is opaque.
 func (s *selector) member(v ir.Value) spirv.ID {
 	c := s.m.Const(v)
-	if c.Kind != ir.ConstGlobal && c.Kind != ir.ConstExpr || s.m.Kind(c.Type) != ir.PointerKind || s.blockFunction(v) != nil {
+	switch {
+	case s.m.Kind(c.Type) != ir.PointerKind:
 		return s.constant(v)
+	case s.blockFunction(v) != nil:
+		return s.zero(c.Type)
+	case c.Kind != ir.ConstGlobal && c.Kind != ir.ConstExpr:
+		return s.constantAs(v, s.typ(c.Type))
 	}
 	return s.dedup.Address(s.constant(v), s.constantType(v), s.typ(c.Type))
 }

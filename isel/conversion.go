@@ -27,8 +27,11 @@ func (s *selector) fromBool(op ir.Opcode, x spirv.ID, to ir.Type) spirv.ID {
 		one = -1
 	}
 	bits := uint64(one)
-	if scalar := s.m.Scalar(to); s.m.Kind(scalar) == ir.FloatKind {
-		bits = ir.FloatBits(scalar, float64(one))
+	switch scalar := s.m.Info(s.m.Scalar(to)); {
+	case scalar.Kind == ir.FloatKind:
+		bits = ir.FloatBits(s.m.Scalar(to), float64(one))
+	case scalar.Bits > 64:
+		return s.op(spirv.OpSelect, s.typ(to), x, s.constant(s.m.Int(to, one)), s.number(to, 0))
 	}
 	return s.op(spirv.OpSelect, s.typ(to), x, s.number(to, bits), s.number(to, 0))
 }

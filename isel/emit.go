@@ -66,6 +66,9 @@ func (s *selector) opOrDo(op spirv.Op, t ir.Type, operands ...spirv.Word) spirv.
 // extInst appends an instruction of an extended set.
 func (s *selector) extInst(set spirv.ExtInstSet, inst spirv.Word, typ spirv.ID, operands ...spirv.Word) spirv.ID {
 	s.limit(len(operands), spirv.MaxExtInstArguments, "arguments")
+	if set == opencl.Set && inst == spirv.Word(opencl.Fma) && s.target.Prefers(spirv.SPV_KHR_fma) {
+		return s.op(spirv.OpFmaKHR, typ, operands...)
+	}
 	return s.op(spirv.OpExtInst, typ, append(append(make([]spirv.Word, 0, 8), s.extSet(set), inst), operands...)...)
 }
 

@@ -68,6 +68,10 @@ func (s *selector) entryFunction(f *ir.Function) spirv.ID {
 
 // executionMode adds a mode unless the entry point has it. One that is for a width of floats may come once for each.
 func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, operands ...spirv.Word) {
+	if s.hasFloatDefault && (mode == spirv.ExecutionModeContractionOff || mode == spirv.ExecutionModeSignedZeroInfNanPreserve) {
+		s.strictDefaults(entry)
+		return
+	}
 	words := append([]spirv.Word{entry, spirv.Word(mode)}, operands...)
 	op, same := spirv.OpExecutionMode, words[:2]
 	for _, param := range mode.Kind().Parameters(spirv.Word(mode)) {
@@ -83,23 +87,30 @@ func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, opera
 	}
 }
 
-// kernelAttributes maps clang's metadata for a kernel's attributes to modes that take that many numbers.
-var kernelAttributes = [...]struct {
+// A kernelAttribute maps clang's metadata to a mode that takes that many numbers.
+type kernelAttribute struct {
 	metadata string
 	mode     spirv.ExecutionMode
 	numbers  int
-}{
+}
+
+var kernelAttributes = [...]kernelAttribute{
 	{"reqd_work_group_size", spirv.ExecutionModeLocalSize, 3},
 	{"work_group_size_hint", spirv.ExecutionModeLocalSizeHint, 3},
 	{"intel_reqd_sub_group_size", spirv.ExecutionModeSubgroupSize, 1},
 }
 
-func (s *selector) kernelModes(entry spirv.ID, f *ir.Function) {
-	for _, attribute := range kernelAttributes {
+func (s *selector) attributeModes(entry spirv.ID, f *ir.Function, attributes []kernelAttribute) {
+	for _, attribute := range attributes {
 		if node := f.Metadata.Find(attribute.metadata); node != 0 {
 			s.executionMode(entry, attribute.mode, s.modeNumbers(attribute.metadata, node, attribute.numbers)...)
 		}
 	}
+}
+
+func (s *selector) kernelModes(entry spirv.ID, f *ir.Function) {
+	s.attributeModes(entry, f, kernelAttributes[:])
+	s.schedulingModes(entry, f)
 	if hint := s.m.Elem(f.Metadata.Find("vec_type_hint"), 0).Value; hint != 0 {
 		t := s.m.Const(hint).Type
 		for code, scalar := range [...]ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double} {

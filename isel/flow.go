@@ -30,12 +30,9 @@ func (s *selector) switchOn(args []ir.Value) {
 	s.limit(len(args)/2-1, spirv.MaxSwitchCases, "cases in a switch")
 	operands := append(make([]spirv.Word, 0, 32), s.value(args[0]), s.label(args[1].Block()))
 	for i := 2; i < len(args); i += 2 {
-		c := s.m.Const(args[i])
-		if operands = append(operands, spirv.Word(c.Bits)); c.Type == ir.I64 {
-			operands = append(operands, spirv.Word(c.Bits>>32))
-		}
-		operands = append(operands, s.label(args[i+1].Block()))
+		operands = append(s.appendLiteral(operands, args[i]), s.label(args[i+1].Block()))
 	}
+	s.limit(len(operands), maxMembers, "words in a switch")
 	s.do(spirv.OpSwitch, operands...)
 }
 

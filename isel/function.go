@@ -45,7 +45,7 @@ func (s *selector) function(f *ir.Function) {
 	if !s.isEntryPoint(f) {
 		s.linkage(id, f.Global, true)
 	}
-	s.statedDecorations(id, f.Metadata.Find(decorationsKind), mark)
+	s.functionDecorations(id, f, mark)
 	s.functionHeader(&s.code, id, f, s.ids[1:1])
 	for _, b := range f.Blocks {
 		s.blocks[b].label = s.out.NewID()
@@ -146,12 +146,10 @@ func (s *selector) selectBlock(b ir.Block) {
 		if withLines {
 			s.line(v)
 		}
-		mark := len(s.out.Annotations)
-		if id := s.instruction(v); id != 0 {
-			s.ids[v] = id
-			if attached := f.Attachments(v); attached != nil {
-				s.instructionDecorations(v, attached, mark)
-			}
+		if attached := f.Attachments(v); attached != nil {
+			s.annotatedInstruction(v, attached)
+		} else {
+			s.ids[v] = s.instruction(v)
 		}
 	}
 }
@@ -163,6 +161,11 @@ func (s *selector) instruction(v ir.Value) spirv.ID {
 	inst, args := s.f.Inst(v), s.f.Args(v)
 	if s.target.Vulkan {
 		if id := s.shaderInstruction(v, inst, args); id != 0 {
+			return id
+		}
+	}
+	if s.hasBFloat {
+		if id := s.bfloatOperation(inst, args); id != 0 {
 			return id
 		}
 	}

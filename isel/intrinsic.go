@@ -38,7 +38,14 @@ func (s *selector) intrinsic(v ir.Value, f *ir.Function, args []ir.Value) spirv.
 		return s.result(v, s.op(spirv.OpSaveMemoryINTEL, typ), typ)
 	case "stackrestore":
 		s.do(spirv.OpRestoreMemoryINTEL, s.plainValue(args[0]))
+	case "trap":
+		s.abort(s.m.Int(ir.I32, -1))
+	case "ubsantrap":
+		s.abort(args[0])
 	default:
+		if name, ok := strings.CutPrefix(f.Intrinsic, "fpbuiltin."); ok {
+			return s.boundedOperation(v, f, name)
+		}
 		s.fail("SPIR-V has no form for @%s", f.Name)
 	}
 	return 0

@@ -39,6 +39,12 @@ type selector struct {
 	builtIns      []builtInVariable
 	uses          useGraph
 	specConstants map[uint32]specConstant // by SpecId
+	aliasNodes    map[aliasKey]spirv.ID
+	addressed     []*ir.Function // those whose address is taken
+	helpers       []func()       // each writes a function that the IR lacks
+	// hasBFloat and floatControls2 spare other modules a look at each float operation.
+	hasBFloat, floatControls2 bool
+	hasFloatDefault           bool // the current entry point has an FPFastMathDefault
 	// firstMode is where the execution modes of the current entry point start.
 	firstMode int
 	lines     lineTable
@@ -58,6 +64,7 @@ const maxErrors = 20
 func Select(m *ir.Module, t *target.Target, pointers *typedptr.Types, options Options) (*spirv.Module, error) {
 	s := &selector{Options: options, m: m, target: t, pointers: pointers, out: spirv.NewModule(t.Policy)}
 	s.presize()
+	s.hasBFloat, s.floatControls2 = t.HasScalar(ir.BFloat), s.usesFloatControls2()
 	if s.attempt(nil, s.header); len(s.errors) > 0 {
 		return nil, s.errors
 	}
@@ -70,6 +77,7 @@ func Select(m *ir.Module, t *target.Target, pointers *typedptr.Types, options Op
 			s.attempt(f.Global, func() { s.function(f) })
 		}
 	}
+	s.finishIndirect()
 	if len(s.errors) == 0 {
 		s.entryPoints()
 		s.attempt(nil, s.finish)

@@ -83,11 +83,11 @@ func (s *selector) load(v ir.Value, inst *ir.Inst, address ir.Value) spirv.ID {
 	}
 	var operands [4]spirv.Word
 	if s.pointees[v] == 0 {
-		operands[0] = s.pointerTo(address, inst.Type)
+		operands[0] = s.addressOf(address, inst.Type)
 		return s.op(spirv.OpLoad, s.typ(inst.Type), s.appendAccess(operands[:1], inst, inst.Type)...)
 	}
 	slot := s.slotFor(address, v)
-	operands[0] = s.pointerTo(address, slot)
+	operands[0] = s.addressOf(address, slot)
 	return s.result(v, s.op(spirv.OpLoad, s.typ(slot), s.appendAccess(operands[:1], inst, inst.Type)...), s.typ(slot))
 }
 
@@ -99,10 +99,10 @@ func (s *selector) store(inst *ir.Inst, value, address ir.Value) {
 	}
 	var operands [5]spirv.Word
 	if s.pointee(value) == 0 {
-		operands[0], operands[1] = s.pointerTo(address, t), s.value(value)
+		operands[0], operands[1] = s.addressOf(address, t), s.value(value)
 	} else {
 		slot := s.slotFor(address, value)
-		operands[0], operands[1] = s.pointerTo(address, slot), s.pointerAs(value, s.typ(slot))
+		operands[0], operands[1] = s.addressOf(address, slot), s.pointerAs(value, s.typ(slot))
 	}
 	s.do(spirv.OpStore, s.appendAccess(operands[:2], inst, t)...)
 }
@@ -122,15 +122,20 @@ func (s *selector) appendAccess(operands []spirv.Word, inst *ir.Inst, t ir.Type)
 	if inst.Flags&ir.Volatile != 0 {
 		access |= spirv.MemoryAccessVolatile
 	}
-	if s.f.Attachments(s.inst).Find("nontemporal") != 0 {
-		access |= spirv.MemoryAccessNontemporal
+	var scopes []spirv.ID
+	if attached := s.f.Attachments(s.inst); attached != nil {
+		var aliasing spirv.MemoryAccess
+		aliasing, scopes = s.aliasOperands(attached)
+		if access |= aliasing; attached.Find("nontemporal") != 0 {
+			access |= spirv.MemoryAccessNontemporal
+		}
 	}
 	align := s.m.AlignOr(inst.Access.Align, t)
 	switch {
 	case !s.target.Vulkan && align != s.naturalAlign(t):
-		return append(operands, spirv.Word(access|spirv.MemoryAccessAligned), alignment(align))
+		return append(append(operands, spirv.Word(access|spirv.MemoryAccessAligned), alignment(align)), scopes...)
 	case access != 0:
-		return append(operands, spirv.Word(access))
+		return append(append(operands, spirv.Word(access)), scopes...)
 	}
 	return operands
 }
@@ -159,6 +164,9 @@ func (s *selector) getElementPtr(v ir.Value, inst *ir.Inst, args []ir.Value) spi
 		return s.pointerTo(args[0], s.pointees[v])
 	}
 	s.limit(len(args)-2, spirv.MaxIndexes, "indices")
+	if s.pointees[v] == untyped {
+		return s.untypedChain(v, inst, args)
+	}
 	elem := inst.Elem
 	if len(args) == 2 { // a step over whole elements keeps the pointee, a typed pointer too
 		elem = s.pointees[v]
@@ -168,4 +176,16 @@ func (s *selector) getElementPtr(v ir.Value, inst *ir.Inst, args []ir.Value) spi
 		operands = append(operands, s.value(index))
 	}
 	return s.op(accessChainOp(inst.Flags), s.typeOf(v), operands...)
+}
+
+func (s *selector) untypedChain(v ir.Value, inst *ir.Inst, args []ir.Value) spirv.ID {
+	op := spirv.OpUntypedPtrAccessChainKHR
+	if inst.Flags&ir.InBounds != 0 {
+		op = spirv.OpUntypedInBoundsPtrAccessChainKHR
+	}
+	operands := []spirv.ID{s.typ(inst.Elem)}
+	for _, arg := range args {
+		operands = append(operands, s.value(arg))
+	}
+	return s.op(op, s.typeOf(v), operands...)
 }

@@ -9,11 +9,17 @@ import (
 
 // This file reads the metadata of SPIR-V-friendly IR. Each tuple spells an enumerant and its parameters.
 
-const decorationsKind = "spirv.Decorations"
+const (
+	decorationsKind   = "spirv.Decorations"
+	executionModeName = "spirv.ExecutionMode"
+)
 
 // enumerant encodes the tuple md from element first on, and reports whether any parameter is an id.
 func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words []spirv.Word, hasIDs bool) {
 	value, ok := s.m.ElemUint(md, first)
+	if kind == spirv.KindDecoration {
+		value = publishedDecoration(value)
+	}
 	if !ok || !kind.Has(spirv.Word(value)) {
 		s.fail("SPIR-V metadata must start with the number of a %v that the grammar has", kind)
 	}
@@ -26,7 +32,9 @@ func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words
 			switch next++; {
 			case param.Kind == spirv.KindLiteralString && node.Kind == ir.MDString:
 				words = s.appendText(words, node.Text)
-			case param.Kind.Category() == spirv.CategoryID && node.Kind == ir.MDValue:
+			case param.Name() == "Target Type" && node.Kind == ir.MDValue && s.isFloats(s.m.Const(node.Value).Type):
+				words, hasIDs = append(words, s.typ(s.m.Scalar(s.m.Const(node.Value).Type))), true
+			case param.Kind.Category() == spirv.CategoryID && s.m.ConstKind(node.Value) == ir.ConstInt:
 				words, hasIDs = append(words, s.constant(node.Value)), true
 			case param.Kind == spirv.KindLiteralFloat && s.m.ConstKind(node.Value) == ir.ConstFloat:
 				words = append(words, spirv.Word(s.m.Const(node.Value).Bits))
@@ -40,30 +48,82 @@ func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words
 	return words, hasIDs
 }
 
+// publishedDecoration renumbers those of SPV_INTEL_global_variable_decorations, a draft that DPC++ writes.
+func publishedDecoration(number uint64) uint64 {
+	const firstDraft = 6147
+	published := [...]spirv.Decoration{spirv.DecorationHostAccessINTEL, spirv.DecorationInitModeALTERA, spirv.DecorationImplementInRegisterMapALTERA}
+	if i := number - firstDraft; i < uint64(len(published)) {
+		return uint64(published[i])
+	}
+	return number
+}
+
 // statedDecorations applies a list such as !spirv.Decorations to id. Those that
 // the compiler gave id since the annotations were mark words long make way for it.
 func (s *selector) statedDecorations(id spirv.ID, list ir.MD, mark int) {
 	for _, md := range s.m.Node(list).Elems {
-		words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
-		s.dropDecoration(id, words, mark)
-		op := spirv.OpDecorate
-		if hasIDs {
-			op = spirv.OpDecorateId
-		}
-		s.declare(&s.out.Annotations, op, append([]spirv.Word{id}, words...)...)
+		s.statedDecoration(id, md, mark)
 	}
 }
 
-func (s *selector) instructionDecorations(v ir.Value, attached ir.Attachments, mark int) {
-	if s.f.Op(v) != ir.OpAlloca { // which has had them as a variable
-		s.statedDecorations(s.ids[v], attached.Find(decorationsKind), mark)
+func (s *selector) statedDecoration(id spirv.ID, md ir.MD, mark int) {
+	words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
+	s.dropDecoration(id, words, mark)
+	op := spirv.OpDecorate
+	if hasIDs {
+		op = spirv.OpDecorateId
 	}
+	s.declare(&s.out.Annotations, op, append([]spirv.Word{id}, words...)...)
+}
+
+func (s *selector) functionDecorations(id spirv.ID, f *ir.Function, mark int) {
+	if s.target.Allows(spirv.SPV_INTEL_function_pointers) && !s.target.Vulkan {
+		if _, ok := f.Attributes().Func.Lookup("referenced-indirectly"); ok {
+			s.decorate(id, spirv.DecorationReferencedIndirectlyINTEL)
+		}
+	}
+	s.statedDecorations(id, f.Metadata.Find(decorationsKind), mark)
+}
+
+// annotatedInstruction selects an instruction that has metadata.
+func (s *selector) annotatedInstruction(v ir.Value, attached ir.Attachments) {
+	start, mark := len(s.code), len(s.out.Annotations)
+	controls := s.m.Node(attached.Find("spirv.DecorationCacheControlINTEL")).Elems
+	if len(controls) > 0 && s.target.Allows(spirv.SPV_INTEL_cache_controls) && !s.target.Vulkan {
+		s.ids[v] = s.cacheControlled(v, controls)
+	} else {
+		s.ids[v] = s.instruction(v)
+	}
+	// An alloca has had them as a variable, and what selects to nothing shares the id of another value.
+	if s.ids[v] == 0 || len(s.code) == start || s.f.Op(v) == ir.OpAlloca {
+		return
+	}
+	s.tolerance(v, attached.Find("fpmath"))
+	for _, md := range s.m.Node(attached.Find(decorationsKind)).Elems {
+		s.statedDecoration(s.decorated(s.ids[v], md, s.code[start:]), md, mark)
+	}
+}
+
+// decorated returns the id that takes a decoration: the result, or the conversion among the instructions that compute it.
+func (s *selector) decorated(result spirv.ID, decoration ir.MD, code []spirv.Word) spirv.ID {
+	number, _ := s.m.ElemUint(decoration, 0)
+	d := spirv.Decoration(number)
+	if d != spirv.DecorationFPRoundingMode && d != spirv.DecorationSaturatedConversion && d != spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT {
+		return result
+	}
+	for ; len(code) > 0; code = code[code[0]>>16:] {
+		if op := spirv.Op(code[0]); op.Class() == spirv.ClassConversion && op != spirv.OpBitcast {
+			return code[2]
+		}
+	}
+	s.fail("the decoration %v is for conversions only; remove it", d)
+	return 0
 }
 
 // dropDecoration removes the one that a stated decoration replaces.
 func (s *selector) dropDecoration(id spirv.ID, stated []spirv.Word, mark int) {
 	switch spirv.Decoration(stated[0]) {
-	case spirv.DecorationFuncParamAttr, spirv.DecorationUserSemantic, spirv.DecorationCacheControlLoadINTEL, spirv.DecorationCacheControlStoreINTEL:
+	case spirv.DecorationFuncParamAttr, spirv.DecorationUserSemantic:
 	default:
 		stated = stated[:1] // the others hold once, whatever their parameters
 	}
@@ -87,7 +147,7 @@ func findInstruction(section []spirv.Word, from int, op spirv.Op, start []spirv.
 // statedModes groups the tuples of !spirv.ExecutionMode by their function.
 func (s *selector) statedModes() map[ir.Value][]ir.MD {
 	var modes map[ir.Value][]ir.MD
-	for _, md := range s.m.Named("spirv.ExecutionMode") {
+	for _, md := range s.m.Named(executionModeName) {
 		if modes == nil {
 			modes = make(map[ir.Value][]ir.MD)
 		}
@@ -100,8 +160,13 @@ func (s *selector) statedModes() map[ir.Value][]ir.MD {
 // startModes begins the execution modes of an entry point with the stated ones, which take precedence.
 func (s *selector) startModes(entry spirv.ID, stated []ir.MD) {
 	s.firstMode = len(s.out.ExecutionModes)
-	for _, md := range stated {
-		words, _ := s.enumerant(spirv.KindExecutionMode, md, 1)
-		s.executionMode(entry, spirv.ExecutionMode(words[0]), words[1:]...)
+	s.hasFloatDefault = slices.ContainsFunc(stated, s.isFloatDefault)
+	for _, defaults := range [...]bool{true, false} { // the others may ask for a default for each type that is left
+		for _, md := range stated {
+			if s.isFloatDefault(md) == defaults {
+				words, _ := s.enumerant(spirv.KindExecutionMode, md, 1)
+				s.executionMode(entry, spirv.ExecutionMode(words[0]), words[1:]...)
+			}
+		}
 	}
 }

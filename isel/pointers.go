@@ -27,6 +27,14 @@ func (s *selector) pointerTo(v ir.Value, pointee ir.Type) spirv.ID {
 	return s.pointerAs(v, s.pointerType(s.spaceOf(v), pointee))
 }
 
+// addressOf is like [selector.pointerTo] for an instruction that takes an untyped pointer too.
+func (s *selector) addressOf(v ir.Value, pointee ir.Type) spirv.ID {
+	if v.IsLocal() && (s.pointees[v] == pointee || s.pointees[v] == untyped) {
+		return s.ids[v]
+	}
+	return s.pointerTo(v, pointee)
+}
+
 // pointerAs returns the pointer v, cast if it is not of type want, which has the same storage class.
 func (s *selector) pointerAs(v ir.Value, want spirv.ID) spirv.ID {
 	if !v.IsLocal() {
@@ -51,20 +59,17 @@ func (s *selector) valueWith(v ir.Value, pointee ir.Type) spirv.ID {
 	return s.pointerTo(v, pointee)
 }
 
-// plainValue returns any operand in the type that [selector.typ] gives it, where a pointer points to i8.
+// plainValue returns any operand in the type that [selector.typ] gives it, where a pointer is opaque.
 func (s *selector) plainValue(v ir.Value) spirv.ID {
 	if s.pointee(v) == 0 {
 		return s.value(v)
 	}
-	return s.pointerTo(v, ir.I8)
+	return s.pointerTo(v, s.pointers.Opaque())
 }
 
 // result returns id, of type have, as the value of v: cast, if v is a pointer with another pointee.
 func (s *selector) result(v ir.Value, id, have spirv.ID) spirv.ID {
-	if want := s.typeOf(v); want != have {
-		return s.op(spirv.OpBitcast, want, id)
-	}
-	return id
+	return s.reinterpret(id, have, s.typeOf(v))
 }
 
 // An emitter writes an instruction or a constant expression: it is [selector.op] or [selector.specOp].
@@ -76,7 +81,7 @@ func (s *selector) castSpace(emit emitter, pointer spirv.ID, pointee ir.Type, fr
 		return pointer
 	}
 	for _, space := range [...]ir.AddrSpace{from, to} {
-		if space == target.Constant || space > target.HostOnly {
+		if space == target.Constant || space > target.HostOnly && space != target.Code {
 			s.fail("SPIR-V cannot cast a pointer from address space %d to %d, because %d is not part of the generic space; "+
 				"keep the pointer in its own space, or put the data in addrspace(1)", from, to, space)
 		}
@@ -85,7 +90,7 @@ func (s *selector) castSpace(emit emitter, pointer spirv.ID, pointee ir.Type, fr
 		pointer, from = emit(op, s.pointerType(space, pointee), pointer), space
 	}
 	isPartOfGlobal := func(space ir.AddrSpace) bool {
-		return space > target.Generic && s.storageClass(space) != spirv.StorageClassCrossWorkgroup
+		return (space == target.DeviceOnly || space == target.HostOnly) && s.storageClass(space) != spirv.StorageClassCrossWorkgroup
 	}
 	if isPartOfGlobal(from) {
 		step(spirv.OpPtrCastToCrossWorkgroupINTEL, target.Global)

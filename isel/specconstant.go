@@ -12,28 +12,34 @@ type specConstant struct {
 
 // lowerSpecConstant selects a call that takes a SpecId and a default value.
 func lowerSpecConstant(s *selector, c builtinCall) spirv.ID {
-	if len(c.args) < 2 || s.m.ConstKind(c.args[0]) != ir.ConstInt || s.f.TypeOf(c.args[1]) != c.result ||
-		s.m.ConstKind(c.args[1]) != ir.ConstInt && s.m.ConstKind(c.args[1]) != ir.ConstFloat {
+	var fallback ir.Value
+	if len(c.args) > 1 {
+		fallback = c.args[1]
+	}
+	if c.result == ir.I1 && s.m.ConstKind(fallback) == ir.ConstInt { // SYCL keeps a bool in a byte
+		fallback = s.m.Bool(!s.m.IsZero(fallback))
+	}
+	if kind := s.m.ConstKind(fallback); kind != ir.ConstInt && kind != ir.ConstFloat || s.m.ConstKind(c.args[0]) != ir.ConstInt || s.f.TypeOf(fallback) != c.result {
 		s.failCall(c, "it takes a constant id and a constant scalar of the result's type")
 	}
 	number, typ := uint32(s.m.Const(c.args[0]).Bits), s.typ(c.result)
 	if known, ok := s.specConstants[number]; ok {
-		if known.fallback != c.args[1] {
+		if known.fallback != fallback {
 			s.failCall(c, "another specialization constant has this id, and another type or default; give each its own id")
 		}
 		return known.id
 	}
-	id, bits := s.dedup.MarkSpecialized(s.out.NewID()), s.m.Const(c.args[1]).Bits
-	op, operands := spirv.OpSpecConstant, []spirv.Word{typ, id, spirv.Word(bits), spirv.Word(bits >> 32)}[:2+(s.m.BitsOf(c.result)+31)/32]
+	id := s.dedup.MarkSpecialized(s.out.NewID())
+	op, operands := spirv.OpSpecConstant, s.appendLiteral([]spirv.Word{typ, id}, fallback)
 	if c.result == ir.I1 {
-		op, operands = [...]spirv.Op{spirv.OpSpecConstantFalse, spirv.OpSpecConstantTrue}[bits], operands[:2]
+		op, operands = [...]spirv.Op{spirv.OpSpecConstantFalse, spirv.OpSpecConstantTrue}[operands[2]], operands[:2]
 	}
 	s.out.Globals = spirv.AppendInst(s.out.Globals, op, operands...)
 	s.decorate(id, spirv.DecorationSpecId, number)
 	if s.specConstants == nil {
 		s.specConstants = make(map[uint32]specConstant)
 	}
-	s.specConstants[number] = specConstant{id, c.args[1]}
+	s.specConstants[number] = specConstant{id, fallback}
 	return id
 }
 
@@ -52,6 +58,9 @@ func lowerSpecComposite(s *selector, c builtinCall) spirv.ID {
 		}
 	}
 	if len(members) == 0 {
+		if !info.IsAggregate() || info.NumMembers() > 0 {
+			s.failCall(c, "it takes one argument for each member of its result")
+		}
 		return s.zero(c.result)
 	}
 	return s.dedup.MarkSpecialized(s.dedup.Constant(spirv.OpSpecConstantComposite, s.typ(c.result), members...))

@@ -19,6 +19,12 @@ func (s *selector) targetType(t ir.Type) spirv.ID {
 	switch name {
 	case "SampledImage":
 		return s.sampledImageType(s.m.TargetType("spirv.Image", info.Fields, info.Ints))
+	case "CooperativeMatrixKHR":
+		if s.isMatrix(t) {
+			return s.declareMatrix(t)
+		}
+	case "JointMatrixINTEL":
+		s.fail("%s %s; use %s", s.m.TypeString(t), notInGrammar("SPV_INTEL_joint_matrix"), matrixName)
 	case "Image", "SignedImage":
 		name = "Image"
 		s.imageCapabilities(t)

@@ -10,6 +10,8 @@ import (
 	"github.com/llc-spirv/llcspirv/typedptr"
 )
 
+const untyped = typedptr.None
+
 // typeIDs caches the ids of an ir type and of pointers to it in the common address spaces.
 type typeIDs struct {
 	id       spirv.ID
@@ -24,7 +26,7 @@ func entry[T any](table *[]T, i uint32) *T {
 	return &(*table)[i]
 }
 
-// typ returns the id of t. An opaque pointer points to i8.
+// typ returns the id of t. An opaque pointer points to i8, or is untyped.
 func (s *selector) typ(t ir.Type) spirv.ID {
 	if int(t) < len(s.types) && s.types[t].id != 0 {
 		return s.types[t].id
@@ -59,6 +61,10 @@ func (s *selector) pointerType(space ir.AddrSpace, pointee ir.Type) spirv.ID {
 
 func (s *selector) declarePointer(space ir.AddrSpace, pointee ir.Type) spirv.ID {
 	class := s.storageClass(space)
+	if pointee == untyped {
+		s.need(s.out.NeedOp(spirv.OpTypeUntypedPointerKHR))
+		return s.dedup.Type(spirv.OpTypeUntypedPointerKHR, enum(s, class))
+	}
 	if pointee == ir.Half && !s.target.Vulkan {
 		// Devices without cl_khr_fp16 still take pointers to half.
 		s.capability(spirv.CapabilityFloat16Buffer)
@@ -89,6 +95,9 @@ func (s *selector) sizeType() ir.Type { return s.m.IntType(s.target.PointerBits)
 
 func (s *selector) declareType(t ir.Type) spirv.ID {
 	info := s.m.Info(t)
+	if info.Kind == ir.PointerKind {
+		return s.pointerType(info.Space, s.pointers.Opaque())
+	}
 	if space, pointee := typedptr.Split(info); pointee != 0 {
 		return s.pointerType(space, pointee)
 	}
@@ -103,10 +112,7 @@ func (s *selector) declareType(t ir.Type) spirv.ID {
 		if !s.target.HasLanes(int(info.Len)) || info.Traits&ir.HoldsPointer != 0 {
 			s.failType(t)
 		}
-		if info.Len > 4 {
-			s.capability(spirv.CapabilityVector16)
-		}
-		return s.dedup.Type(spirv.OpTypeVector, s.typ(info.Elem), spirv.Word(info.Len))
+		return s.vectorType(s.typ(info.Elem), int(info.Len))
 	case ir.ArrayKind:
 		return s.arrayType(s.typ(info.Elem), info.Len)
 	case ir.StructKind:
@@ -136,11 +142,36 @@ func (s *selector) intType(t ir.Type) spirv.ID {
 	case ir.I64:
 		s.capability(spirv.CapabilityInt64)
 	default:
-		s.failType(t)
+		s.oddInteger(t)
 	}
 	// Kernels may only declare signedness 0 (SPIR-V 2.16.3). Nothing is lost:
 	// the opcode carries the sign, as it does in LLVM.
 	return s.dedup.Type(spirv.OpTypeInt, s.m.Info(t).Bits, 0)
+}
+
+// oddInteger asks for the extension that has the width of t.
+func (s *selector) oddInteger(t ir.Type) {
+	if s.target.Vulkan {
+		s.failType(t)
+	}
+	capability := spirv.CapabilityArbitraryPrecisionIntegersALTERA
+	if s.m.Info(t).Bits == 4 && (s.target.Allows(spirv.SPV_INTEL_int4) || !s.out.AllowsEnum(capability.Kind(), spirv.Word(capability))) {
+		capability = spirv.CapabilityInt4TypeINTEL
+	}
+	if refusal := s.out.NeedCapability(capability); refusal != nil {
+		s.fail("the type %s is fixed by an instruction that takes it: %v", s.m.TypeString(t), refusal)
+	}
+}
+
+func (s *selector) vectorType(elem spirv.ID, lanes int) spirv.ID {
+	if !s.target.HasCoreLanes(lanes) {
+		s.capability(spirv.CapabilityLongVectorEXT)
+		return s.dedup.Type(spirv.OpTypeVectorIdEXT, elem, s.uint(uint32(lanes)))
+	}
+	if lanes > 4 {
+		s.capability(spirv.CapabilityVector16)
+	}
+	return s.dedup.Type(spirv.OpTypeVector, elem, spirv.Word(lanes))
 }
 
 func (s *selector) floatType(t ir.Type) spirv.ID {

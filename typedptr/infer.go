@@ -11,19 +11,13 @@ type inference struct {
 
 // Infer finds a pointee type for every pointer of a verified module whose blocks are in dominator order.
 func Infer(m *ir.Module) *Types {
-	t := &Types{m: m, start: make([]uint32, m.NumGlobals())}
-	total := 0
-	for _, f := range m.Functions {
-		t.start[f.Index] = uint32(total)
-		total += numValues(f)
-	}
-	t.pointee = make([]ir.Type, total)
+	t := newTypes(m)
 	for _, f := range m.Functions {
 		t.readMangledName(f) // may add types, so it comes before they are counted
 	}
 
 	in := inference{classes: classes{Types: t, first: class(m.NumTypes())}, isPointer: make([]bool, m.NumTypes())}
-	in.unknowns = make([]unknown, 0, total/16)
+	in.unknowns = make([]unknown, 0, len(t.pointee)/16)
 	for id := range in.isPointer {
 		in.isPointer[id] = m.Kind(ir.Type(id)) == ir.PointerKind
 	}

@@ -21,6 +21,18 @@ type Types struct {
 	m       *ir.Module
 	start   []uint32  // by function's index: where its values are in pointee; value 0 is its result
 	pointee []ir.Type // zero for a value that is no pointer
+	opaque  ir.Type
+}
+
+func newTypes(m *ir.Module) *Types {
+	t := &Types{m: m, start: make([]uint32, m.NumGlobals()), opaque: ir.I8}
+	total := 0
+	for _, f := range m.Functions {
+		t.start[f.Index] = uint32(total)
+		total += numValues(f)
+	}
+	t.pointee = make([]ir.Type, total)
+	return t
 }
 
 // Pointee returns what the operand v of f points to, or zero if it is no pointer. For a constant f may be nil.
@@ -41,7 +53,7 @@ func (t *Types) Result(f *ir.Function) ir.Type { return t.pointee[t.start[f.Inde
 
 // Pointer returns the type of a pointer to pointee, for use as a pointee itself.
 func (t *Types) Pointer(space ir.AddrSpace, pointee ir.Type) ir.Type {
-	if pointee == ir.I8 {
+	if pointee == t.opaque {
 		return t.m.PointerType(space)
 	}
 	return t.m.TargetType(pointerName, []ir.Type{pointee}, []uint32{uint32(space)})

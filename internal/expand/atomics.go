@@ -89,6 +89,9 @@ func (x *expander) isNativeAtomic(a atomicOp) bool {
 	if x.isPrivate(a.pointer) { // Vulkan forbids these, and OpenCL drivers lack them
 		return false
 	}
+	if lanes := x.Lanes(a.t); x.Scalar(a.t) == ir.Half && (lanes == 2 || lanes == 4) {
+		return ir.RMWFAdd <= a.rmw && a.rmw <= ir.RMWFMin && x.target.Prefers(spirv.SPV_NV_shader_atomic_fp16_vector) && !x.target.Vulkan
+	}
 	switch a.rmw {
 	case ir.RMWXchg:
 		return wordIntegers.has(a.t) || wordFloats.has(a.t) && a.op != ir.OpCmpXchg

@@ -56,7 +56,7 @@ type plan struct {
 
 func planFor(f *ir.Function, t *target.Target) plan {
 	m, name := f.Module, f.Intrinsic
-	if strings.HasPrefix(name, "spv.") || t.Vulkan && strings.HasPrefix(name, "experimental.convergence.") {
+	if strings.HasPrefix(name, "spv.") || strings.HasPrefix(name, "fpbuiltin.") || t.Vulkan && strings.HasPrefix(name, "experimental.convergence.") {
 		return plan{}
 	}
 	r := findRule(rules[:], name)

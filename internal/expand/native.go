@@ -81,6 +81,8 @@ func nativeFor(t *target.Target, name string) native {
 		return native{types: per(with(spirv.SPV_KHR_expect_assume, booleans|integers), 0)}
 	case "arithmetic.fence":
 		return native{types: per(with(spirv.SPV_EXT_arithmetic_fence, floats), 0)}
+	case "trap", "ubsantrap":
+		return native{always: !t.Vulkan && t.Prefers(spirv.SPV_KHR_abort)}
 	case "stackrestore", "stacksave":
 		return native{always: hasVariableArrays(t)}
 	}

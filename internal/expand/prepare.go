@@ -137,8 +137,12 @@ func (x *expander) matchCalls() {
 		for i, param := range signature.Fields {
 			fits = fits && x.convertible(x.TypeOf(args[i]), param)
 		}
+		if !fits && callee.Intrinsic == "" && x.target.Allows(spirv.SPV_INTEL_function_pointers) {
+			return false // it goes through the function's address
+		}
 		if !fits {
-			x.refuse(ir.Void, "@%s has the type %s but is called as %s; give the call and the function one prototype",
+			x.refuse(ir.Void, "@%s has the type %s but is called as %s; give the call and the function one prototype, "+
+				"or add -spirv-ext=+SPV_INTEL_function_pointers",
 				callee.Name, x.TypeString(callee.Content), x.TypeString(inst.Elem))
 			return false
 		}

@@ -55,6 +55,7 @@ func Parse(triple string) (*Target, error) {
 			}
 		}
 	}
+	t.Forbidden = spirv.Capabilities(spirv.CapabilityShader, spirv.CapabilityMatrix)
 	if t.Vulkan {
 		t.Forbidden = spirv.Capabilities(spirv.CapabilityKernel, spirv.CapabilityAddresses, spirv.CapabilityLinkage)
 	}

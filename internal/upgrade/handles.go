@@ -16,6 +16,9 @@ type recovery struct {
 	results []slot // by global: the result of a function; its values follow, and then their contents
 	parent  []slot
 	types   []ir.Type // by the root of a class: zero while nothing is known
+
+	oldSamplers bool         // some samplers are i32, so integers have classes too
+	initializer *ir.Function // the declaration that makes a sampler of one
 }
 
 // plain is the type of a class that stays as it is.
@@ -37,11 +40,19 @@ func recoverHandles(m *ir.Module) bool {
 	}
 	r.types = make([]ir.Type, len(r.parent))
 	for _, s := range seeds {
-		r.require(r.value(s.f, s.f.Param(s.place)), s.typ)
+		if !s.weak {
+			r.require(r.value(s.f, s.f.Param(s.place)), s.typ)
+		}
+		r.oldSamplers = r.oldSamplers || s.place != result && s.f.Signature().Fields[s.place] == ir.I32
 	}
 	for _, f := range m.Functions {
 		for v := range f.All() {
 			r.constrain(f, v)
+		}
+	}
+	for _, s := range seeds {
+		if class := r.root(r.value(s.f, s.f.Param(s.place))); r.types[class] == 0 {
+			r.types[class] = s.typ
 		}
 	}
 	old := make([]ir.Type, m.NumGlobals())
@@ -52,7 +63,16 @@ func recoverHandles(m *ir.Module) bool {
 	for _, f := range m.Functions {
 		r.retypeBody(f, old)
 	}
+	if r.oldSamplers {
+		for _, f := range m.Functions {
+			r.initializeSamplers(f)
+		}
+	}
 	return true
+}
+
+func (r *recovery) mayBeHandle(t ir.Type) bool {
+	return r.m.Kind(t) == ir.PointerKind || t == ir.I32 && r.oldSamplers
 }
 
 func numSlots(f *ir.Function) int { return max(f.NumValues(), 1+f.NumParams()) }
@@ -65,7 +85,7 @@ func (r *recovery) content(f *ir.Function, address ir.Value) (s slot, ok bool) {
 	for range ir.MaxDepth { // unverified instructions may form a cycle
 		switch f.Op(address) {
 		case ir.OpAlloca:
-			return r.value(f, address) + slot(numSlots(f)), r.m.Kind(r.leaf(f.Inst(address).Elem)) == ir.PointerKind
+			return r.value(f, address) + slot(numSlots(f)), r.mayBeHandle(r.leaf(f.Inst(address).Elem))
 		case ir.OpGetElementPtr, ir.OpBitCast, ir.OpAddrSpaceCast:
 			address = f.Arg(address, 0)
 		default:
@@ -108,9 +128,10 @@ func (r *recovery) join(a, b slot) {
 // flow notes that the operand v goes to or comes from a slot.
 func (r *recovery) flow(f *ir.Function, v ir.Value, s slot) {
 	switch {
-	case r.m.Kind(f.TypeOf(v)) != ir.PointerKind:
+	case !r.mayBeHandle(f.TypeOf(v)):
 	case v.IsLocal():
 		r.join(s, r.value(f, v))
+	case r.m.ConstKind(v) == ir.ConstInt: // a sampler's value
 	case !r.m.IsUndefined(v) && !isNoHandle(r.m, v):
 		r.require(s, plain)
 	}
@@ -166,7 +187,7 @@ func (r *recovery) retyped(t ir.Type, s slot) ir.Type {
 	handle := r.types[r.root(s)]
 	switch info := r.m.Info(t); {
 	case handle == 0 || handle == plain:
-	case info.Kind == ir.PointerKind:
+	case r.mayBeHandle(t):
 		return handle
 	case info.Kind == ir.ArrayKind:
 		return r.m.ArrayType(info.Len, r.retyped(info.Elem, s))

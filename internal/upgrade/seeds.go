@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
@@ -12,6 +13,7 @@ type seed struct {
 	f     *ir.Function
 	place int // the index of a parameter, or result
 	typ   ir.Type
+	weak bool // it counts only if no other seed reaches its class
 }
 
 const result = -1
@@ -25,7 +27,7 @@ type seeder struct {
 func findSeeds(m *ir.Module) []seed {
 	s := seeder{m: m}
 	for _, f := range m.Functions {
-		if f.Intrinsic != "" || !s.hasPointer(f.Signature()) {
+		if f.Intrinsic != "" || !s.hasPointer(f.Signature()) && !s.mayTakeOldSampler(f) {
 			continue
 		}
 		if f.CallConv == ir.CallSPIRKernel {
@@ -39,6 +41,15 @@ func findSeeds(m *ir.Module) []seed {
 		}
 	}
 	return s.seeds
+}
+
+// mayTakeOldSampler reports whether f may take a sampler as an i32, as in SPIR 1.2.
+func (s *seeder) mayTakeOldSampler(f *ir.Function) bool {
+	return slices.Contains(f.Signature().Fields, ir.I32) && (f.CallConv == ir.CallSPIRKernel || strings.Contains(f.Name, "ocl_sampler"))
+}
+
+func (s *seeder) isOldSampler(f *ir.Function, place int, name string) bool {
+	return name == "sampler" && place != result && place < f.NumParams() && f.Signature().Fields[place] == ir.I32
 }
 
 func (s *seeder) hasPointer(signature *ir.TypeInfo) bool {
@@ -59,13 +70,13 @@ func (s *seeder) isPointer(f *ir.Function, place int) bool {
 
 func (s *seeder) add(f *ir.Function, place int, t ir.Type) {
 	if t != 0 {
-		s.seeds = append(s.seeds, seed{f, place, t})
+		s.seeds = append(s.seeds, seed{f: f, place: place, typ: t})
 	}
 }
 
 // addNamed adds a seed of the OpenCL type with the given name, if the place holds a pointer.
 func (s *seeder) addNamed(f *ir.Function, place int, name string) {
-	if s.isPointer(f, place) {
+	if s.isPointer(f, place) || s.isOldSampler(f, place, name) {
 		s.add(f, place, openCLType(s.m, name))
 	}
 }
@@ -80,7 +91,7 @@ func (s *seeder) fromKernelMetadata(f *ir.Function) {
 		name, isTypedef := strings.CutSuffix(s.m.Elem(types, i).Text, "_t")
 		if strings.Contains(s.m.Elem(qualifiers, i).Text, "pipe") {
 			name = "pipe"
-		} else if !isTypedef || !s.isPointer(f, i) {
+		} else if !isTypedef {
 			continue
 		}
 		switch s.m.Elem(accesses, i).Text {
@@ -108,7 +119,7 @@ func (s *seeder) fromMangledName(f *ir.Function) {
 	for i, param := range signature.Params {
 		// The name of a pipe's type does not say which end it is.
 		if name, ok := strings.CutPrefix(param.Name, "ocl_"); ok && param.Pointers == 0 && name != "pipe" {
-			s.addNamed(f, hidden+i, name)
+			s.addMangled(f, hidden+i, name)
 		} else if name, ok := strings.CutPrefix(param.Name, "__spirv_"); ok && param.Pointers == 1 && s.isPointer(f, hidden+i) {
 			if base, _, _ := strings.Cut(name, "__"); base == "Image" || base == "SampledImage" || base == "Sampler" {
 				s.add(f, hidden+i, spirvType(s.m, strings.Replace(name, "__", "._", 1)))
@@ -117,14 +128,46 @@ func (s *seeder) fromMangledName(f *ir.Function) {
 	}
 }
 
+// addMangled is like [seeder.addNamed]. In SPIR 1.2 the name of an image's type does not say how it is accessed.
+func (s *seeder) addMangled(f *ir.Function, place int, name string) {
+	access := name[max(len(name)-3, 0):]
+	weak := strings.HasPrefix(name, "image") && access != "_ro" && access != "_wo" && access != "_rw"
+	if weak && strings.HasPrefix(mangle.Name(f.Name), "write_image") {
+		name += "_wo"
+	}
+	known := len(s.seeds)
+	if s.addNamed(f, place, name); len(s.seeds) > known {
+		s.seeds[known].weak = weak
+	}
+}
+
+// addSampledImage gives the result of f the type that joins its image with a sampler.
+func (s *seeder) addSampledImage(f *ir.Function) {
+	if f.NumParams() != 2 {
+		return
+	}
+	image := f.Signature().Fields[0]
+	for i := len(s.seeds) - 1; i >= 0 && s.seeds[i].f == f; i-- {
+		if s.seeds[i].place == 0 {
+			image = s.seeds[i].typ
+		}
+	}
+	if info := s.m.Info(image); info.Kind == ir.TargetKind && s.isPointer(f, result) {
+		s.addNamed(f, 1, "sampler")
+		s.add(f, result, s.m.TargetType("spirv.SampledImage", info.Fields, info.Ints))
+	}
+}
+
 // fromBuiltinName knows the handles that mangled names leave out: results, and the parameters of what clang calls by itself.
 func (s *seeder) fromBuiltinName(f *ir.Function) {
 	name := mangle.Name(f.Name)
 	switch name {
-	case "__translate_sampler_initializer":
+	case samplerInitializer:
 		s.addNamed(f, result, "sampler")
 	case "async_work_group_copy", "async_work_group_strided_copy":
 		s.addNamed(f, result, "event")
+	case "__spirv_SampledImage":
+		s.addSampledImage(f)
 	case "create_user_event":
 		s.addNamed(f, result, "clk_event")
 	case "get_default_queue":

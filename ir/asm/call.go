@@ -49,6 +49,10 @@ func hasType(signature *ir.TypeInfo, result ir.Type, params []ir.Type) bool {
 
 // callee takes and pushes what is called. It returns the global if that is named directly.
 func (p *parser) callee(space ir.AddrSpace) *ir.Global {
+	if p.acceptWord("asm") {
+		p.args = append(p.args, p.inlineAsm(p.pointerType(space)))
+		return nil
+	}
 	if p.peek() != '@' {
 		p.operand(p.pointerType(space))
 		return nil
@@ -64,6 +68,18 @@ func (p *parser) callee(space ir.AddrSpace) *ir.Global {
 	p.body.undeclared = append(p.body.undeclared, undeclaredCall{definition{n, at}, ir.Value(p.f.NumValues())})
 	p.args = append(p.args, 0)
 	return nil
+}
+
+// inlineAsm takes what follows the keyword asm. Of its options, only sideeffect means something on a device.
+func (p *parser) inlineAsm(pointer ir.Type) ir.Value {
+	a := ir.InlineAsm{SideEffects: p.acceptWord("sideeffect")}
+	for _, option := range [...]string{"alignstack", "inteldialect", "unwind"} {
+		p.acceptWord(option)
+	}
+	a.Text = p.quoted()
+	p.expect(',')
+	a.Constraints = p.quoted()
+	return p.m.NewInlineAsm(pointer, a)
 }
 
 // argument pushes an argument and its type.

@@ -83,7 +83,7 @@ func refusal(keyword string) string {
 	case "ptrauth":
 		return "SPIR-V has no signed pointers; compile without pointer authentication"
 	case "asm":
-		return "SPIR-V has no assembly language; use built-in functions"
+		return "in SPIR-V, assembly can only be called from a function"
 	}
 	return ""
 }

@@ -93,7 +93,6 @@ var refusals = []struct{ text, message string }{
 	{inBody(`%y = →landingpad i8 cleanup`), "landingpad is not supported"},
 	{inBody(`→indirectbr ptr %p, []`), "use a switch"},
 	{inBody(`%y = →va_arg ptr %p, i8`), "va_arg is not supported"},
-	{inBody(`call void →asm "nop", ""()`), "asm is not supported"},
 	{`@g = global ptr →blockaddress(@f, %b)`, "blockaddress is not supported"},
 	{`module →asm "nop"`, "asm is not supported"},
 	{`@g = →ifunc void (), ptr @r`, "ifunc is not supported"},

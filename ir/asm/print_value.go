@@ -120,6 +120,13 @@ func (p *printer) constant(v ir.Value) {
 		p.put("poison")
 	case ir.ConstAggregate:
 		p.aggregate(info, p.m.Operands(v))
+	case ir.ConstAsm:
+		a := p.m.InlineAsm(v)
+		p.put("asm ")
+		p.putIf(a.SideEffects, "sideeffect ")
+		p.quoted(a.Text)
+		p.put(", ")
+		p.quoted(a.Constraints)
 	case ir.ConstGlobal:
 		p.globalName(p.m.Global(v))
 	case ir.ConstExpr:

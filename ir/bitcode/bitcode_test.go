@@ -123,7 +123,6 @@ func TestRefusals(t *testing.T) {
 		{"define void @f(ptr %p) {\n fence acquire\n indirectbr ptr %p, [] }", "at instruction 2: indirectbr"},
 		{"define ptr @f() {\n br label %a\na: ret ptr blockaddress(@f, %a) }", "blockaddress"},
 		{"define void @f(ptr %p) {\n va_arg ptr %p, i32\n ret void }", "va_arg"},
-		{"define void @f() {\n call void asm \"nop\", \"\"()\n ret void }", "inline assembly"},
 		{"define void @f() {\n call void @f() [ \"deopt\"() ]\n ret void }", `the operand bundle "deopt"`},
 		{"module asm \"nop\"", "module-level inline assembly"},
 		{"declare void @f(<vscale x 2 x i8>)", "scalable vector"},

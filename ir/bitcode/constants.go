@@ -69,13 +69,30 @@ func (d *decoder) simpleConstant(t ir.Type) ir.Value {
 	case constString, constCString, constData:
 		return d.sequence(t)
 	case constInlineAsm, constOldInlineAsm:
-		panic(noMeaning("inline assembly"))
+		return d.inlineAsm(t)
 	case constBlockAddress:
 		panic(noMeaning("blockaddress"))
 	case constPtrAuth, constPtrAuth2:
 		panic(noMeaning("ptrauth"))
 	}
 	return 0
+}
+
+func (d *decoder) inlineAsm(pointer ir.Type) ir.Value {
+	if d.m.Kind(pointer) != ir.PointerKind {
+		panic(mistyped)
+	}
+	if d.code == constInlineAsm {
+		d.nextType() // each call has it too
+	}
+	counted := func() string {
+		var text []byte
+		for range d.next() {
+			text = append(text, byte(d.next()))
+		}
+		return string(text)
+	}
+	return d.m.NewInlineAsm(pointer, ir.InlineAsm{SideEffects: d.next()&1 != 0, Text: counted(), Constraints: counted()})
 }
 
 // checkNumber checks that t is a scalar of the given kind, or a vector of them, for which a number stands for a splat.

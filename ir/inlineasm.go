@@ -1,0 +1,25 @@
+package ir
+
+// An InlineAsm is a piece of a device's assembly language, which is called like a function.
+type InlineAsm struct {
+	Text, Constraints string
+	SideEffects       bool
+}
+
+// NewInlineAsm returns the constant, of the given pointer type, that stands for a in a call.
+func (m *Module) NewInlineAsm(pointer Type, a InlineAsm) Value {
+	return m.internCompound(ConstAsm, pointer, Expr{Args: []Value{m.ByteArray(a.Text), m.ByteArray(a.Constraints), m.Bool(a.SideEffects)}})
+}
+
+// InlineAsm describes the constant v, whose kind is ConstAsm.
+func (m *Module) InlineAsm(v Value) InlineAsm {
+	text := func(array Value) string {
+		bytes := make([]byte, m.Info(m.Const(array).Type).Len)
+		for i := range bytes {
+			bytes[i] = byte(m.Const(m.Member(array, uint64(i))).Bits)
+		}
+		return string(bytes)
+	}
+	args := m.Expr(v).Args
+	return InlineAsm{text(args[0]), text(args[1]), !m.IsZero(args[2])}
+}
