@@ -119,20 +119,35 @@ func (s *selector) header() {
 	}
 	s.capability(spirv.CapabilityKernel)
 	s.declare(&s.out.MemoryModel, spirv.OpMemoryModel, spirv.Word(addressing), spirv.Word(spirv.MemoryModelOpenCL))
-	s.sourceLanguage()
 }
 
-// sourceLanguage passes on the version of OpenCL C, by which drivers choose their library of built-ins.
+// sourceLanguage passes on the language and its version, by which drivers choose their library of built-ins.
 func (s *selector) sourceLanguage() {
-	for _, node := range s.m.Named("opencl.ocl.version") {
-		major, _ := s.m.ElemUint(node, 0)
-		minor, _ := s.m.ElemUint(node, 1)
-		s.declare(&s.out.Sources, spirv.OpSource, spirv.Word(spirv.SourceLanguageOpenCL_C), spirv.Word(major*100+minor)*1000)
-		return
+	pair := func(name string) (first, second spirv.Word, ok bool) {
+		for _, node := range s.m.Named(name) {
+			x, _ := s.m.ElemUint(node, 0)
+			y, _ := s.m.ElemUint(node, 1)
+			return spirv.Word(x), spirv.Word(y), true
+		}
+		return 0, 0, false
 	}
+	language, version, _ := pair("spirv.Source")
+	if language == spirv.Word(spirv.SourceLanguageUnknown) || !spirv.KindSourceLanguage.Has(language) {
+		major, minor, stated := pair("opencl.ocl.version")
+		if s.out.Has(spirv.CapabilityGenericPointer) && major < 2 { // the older library has nothing for generic pointers
+			major, minor = 2, 0
+		} else if !stated {
+			return
+		}
+		language, version = spirv.Word(spirv.SourceLanguageOpenCL_C), (major*100+minor)*1000
+	}
+	s.declare(&s.out.Sources, spirv.OpSource, language, version)
 }
 
 func (s *selector) finish() {
+	if !s.target.Vulkan {
+		s.sourceLanguage()
+	}
 	if s.debug != nil {
 		s.debug.units()
 		s.debug.globalVariables()

@@ -183,7 +183,11 @@ func (s *selector) untypedChain(v ir.Value, inst *ir.Inst, args []ir.Value) spir
 	if inst.Flags&ir.InBounds != 0 {
 		op = spirv.OpUntypedInBoundsPtrAccessChainKHR
 	}
-	operands := []spirv.ID{s.typ(inst.Elem)}
+	elem := inst.Elem
+	if s.m.Kind(elem) == ir.PointerKind { // which the instruction does not step over
+		elem = s.sizeType()
+	}
+	operands := []spirv.ID{s.typ(elem)}
 	for _, arg := range args {
 		operands = append(operands, s.value(arg))
 	}

@@ -52,7 +52,7 @@ func TestParallelRunsAgree(t *testing.T) {
 func TestBFloatStaysWithItsExtension(t *testing.T) {
 	m, tg := parse(t, "declare bfloat @f(<2 x bfloat>)"), newTarget(t, openCL)
 	assert.Error(t, Check(m, tg))
-	tg.Extensions.Add(spirv.SPV_KHR_bfloat16)
+	tg.Named.Add(spirv.SPV_KHR_bfloat16)
 	assert.NoError(t, Check(m, tg))
 }
 
