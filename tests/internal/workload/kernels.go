@@ -1,5 +1,8 @@
 package workload
 
+// LargeKernels is the number of [Kernels] that make about 300,000 instructions.
+const LargeKernels = 4500
+
 // Kernels has n ordinary kernels of about 70 instructions each, as an optimizing front end
 // writes them: a bounds check, a loop over neighbours, vector arithmetic and a call of a helper.
 func Kernels() Shape { return Shape{Name: "kernels", write: kernels} }

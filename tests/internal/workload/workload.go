@@ -20,6 +20,8 @@ const (
 	Vulkan
 )
 
+func (a API) String() string { return [...]string{"OpenCL", "Vulkan"}[a] }
+
 // A Shape is a family of modules whose size is proportional to a number.
 type Shape struct {
 	Name       string
@@ -107,4 +109,13 @@ func chain(step string, declarations ...string) func(*writer, int) {
 		w.result(n)
 		w.text(strings.Join(declarations, "\n"))
 	}
+}
+
+// Kernel is a shape of one size: a kernel with the given body, then the rest of the module. The
+// body has the buffer PTR %buf and the index i32 %x0. Variables are in the address space GLOBAL.
+func Kernel(body, rest string) Shape {
+	return Shape{write: func(w *writer, _ int) {
+		w.kernel(0)
+		w.text(body + "\n  ret void\n}\n" + rest)
+	}}
 }
