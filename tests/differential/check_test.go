@@ -29,11 +29,15 @@ const batchSize = 50
 // A subject is a way to run a batch, which must agree with the interpreter.
 type subject func(batch) (outputs, error)
 
+// errPeer marks a program that an outside tool fails on before it comes to the compiler.
+var errPeer = errors.New("left out")
+
 // A checker holds one subject to the interpreter.
 type checker struct {
 	*testing.T
 	subject subject
 	reduced int
+	skipped uint64
 }
 
 // check runs the programs that the flags ask for, or else the first few.
@@ -48,7 +52,8 @@ func check(t *testing.T, short uint64, targetOf func(seed uint64) target, s subj
 		c.bisect(targetOf(seed).batch(seed, count))
 		seed += count
 	}
-	t.Logf("ran %d programs, from seed %d", end-*first, *first)
+	t.Logf("ran %d programs, from seed %d, and left out %d", end-*first-c.skipped, *first, c.skipped)
+	require.LessOrEqual(t, c.skipped, (end-*first)/batchSize, "too many programs were left out")
 }
 
 // run returns what is wrong with each program, or else with the batch as a whole.
@@ -90,6 +95,11 @@ func (c *checker) bisect(b batch) (failed bool) {
 }
 
 func (c *checker) explain(b batch, p *randomir.Program, err error) {
+	if errors.Is(err, errPeer) {
+		c.skipped++
+		c.Logf("seed %d: %.100v", p.Seed, err)
+		return
+	}
 	if c.reduced++; c.reduced > *reduce {
 		c.report(b.with(p), p.Seed, err)
 		return

@@ -26,21 +26,30 @@ func openCLTarget(seed uint64) target {
 	}
 }
 
+// anyTarget also has batches for 32-bit pointers, which no driver at hand runs.
+func anyTarget(seed uint64) target {
+	t := openCLTarget(seed)
+	if seed/batchSize%3 == 2 {
+		t.triple, t.DataLayout = "spirv32-unknown-unknown", t.DataLayout+"-p:32:32"
+	}
+	return t
+}
+
 // eachRoute runs a subtest for each way from a program to the compiler.
-func eachRoute(t *testing.T, short uint64, run func(b batch, source []byte, opts llcspirv.Options) (outputs, error)) {
+func eachRoute(t *testing.T, short uint64, targetOf func(uint64) target, run func(b batch, source []byte, opts llcspirv.Options) (outputs, error)) {
 	for _, level := range []int{0, 2} {
 		t.Run(fmt.Sprint("O", level), func(t *testing.T) {
-			check(t, short, openCLTarget, func(b batch) (outputs, error) {
+			check(t, short, targetOf, func(b batch) (outputs, error) {
 				return run(b, []byte(b.text()), llcspirv.Options{OptLevel: level})
 			})
 		})
 	}
 	t.Run("opt", func(t *testing.T) {
 		opt := tool(t, "opt-22", "-O2")
-		check(t, short, openCLTarget, func(b batch) (outputs, error) {
+		check(t, short, targetOf, func(b batch) (outputs, error) {
 			bitcode, err := opt(b.text())
 			if err != nil {
-				return outputs{}, err
+				return outputs{}, fmt.Errorf("%w: %w", errPeer, err)
 			}
 			return run(b, bitcode, llcspirv.Options{})
 		})
@@ -50,7 +59,7 @@ func eachRoute(t *testing.T, short uint64, run func(b batch, source []byte, opts
 // TestPasses interprets what the passes hand to instruction selection. It needs no driver, and it also
 // finds what a CPU forgives: an access that is too wide, or less aligned than it claims.
 func TestPasses(t *testing.T) {
-	eachRoute(t, 4*batchSize, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
+	eachRoute(t, 4*batchSize, anyTarget, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
 		var legal *ir.Module
 		opts.VerifyEach, opts.AfterPass = true, func(_ string, m *ir.Module) {
 			if m != nil {
@@ -68,7 +77,7 @@ func TestPasses(t *testing.T) {
 func TestOpenCL(t *testing.T) {
 	testenv.Tool(t, "spirv-val")
 	device := opencl.Open(t)
-	eachRoute(t, batchSize, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
+	eachRoute(t, 2*batchSize, openCLTarget, func(b batch, source []byte, opts llcspirv.Options) (outputs, error) {
 		result, err := llcspirv.Compile("random.ll", source, opts)
 		if err != nil {
 			return outputs{}, err

@@ -1,7 +1,9 @@
 package randomir
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -18,6 +20,12 @@ func (g *generator) settled(x *value) *value {
 // unsignedZero turns -0 into +0, after an operation that may return either.
 func (g *generator) unsignedZero(x *value) *value { return g.binary("fadd", x, g.float(x.typ, 0)) }
 
+// notSubnormal replaces a subnormal divisor, for which the fmod of Intel's OpenCL driver is wrong.
+func (g *generator) notSubnormal(x *value) *value {
+	const subnormal = 0x90
+	return g.selection(g.intrinsic(g.Like(x.typ, ir.I1), "is.fpclass", types(x.typ), x, g.int(ir.I32, subnormal)), g.float(x.typ, 3), x)
+}
+
 func (g *generator) floatArithmetic() {
 	x := g.pickFloat()
 	y := g.operand(x.typ)
@@ -28,7 +36,11 @@ func (g *generator) floatArithmetic() {
 		product := g.binary("fmul", x, y)
 		g.define(g.binary("fsub", product, g.binary("fmul", g.apply("fabs", x), g.apply("fabs", y))))
 	case n < 4 && g.has(InexactMath):
-		g.define(g.binary(choose(g, "fdiv", "frem"), x, y))
+		if n == 2 {
+			g.define(g.binary("fdiv", x, y))
+		} else {
+			g.define(g.binary("frem", x, g.notSubnormal(y)))
+		}
 	default:
 		g.define(g.binary(choose(g, "fadd", "fsub", "fmul"), x, y))
 	}
@@ -94,4 +106,29 @@ func (g *generator) floatCast() {
 		fits := g.binary("and", g.compare("fcmp olt", size, g.float(x.typ, limit)), g.compare("fcmp ogt", size, g.float(x.typ, -1)))
 		g.define(g.selection(fits, g.cast("fpto"+sign+"i", x, to), g.constant(to)))
 	}
+}
+
+// constrained writes a function of its own, since constrained and plain operations may not be mixed.
+func (g *generator) constrained() {
+	metadata := func(text string) *value { return g.literal(ir.Metadata, `!"`+text+`"`) }
+	x := g.pickFloat()
+	args, result := []*value{x, g.operand(x.typ)}, x.typ
+	name, overloaded := choose(g, "fadd", "fsub", "fmul", "fdiv"), types(x.typ)
+	if g.Scalar(x.typ) == ir.Double && g.oneIn(2) {
+		result = g.Like(x.typ, ir.Float)
+		name, overloaded, args = "fptrunc", types(result, x.typ), args[:1]
+	}
+	params := make([]*value, len(args))
+	for i := range params {
+		params[i] = g.literal(x.typ, g.localName())
+	}
+	body := g.aside(func() {
+		r := g.intrinsic(result, "experimental.constrained."+name, overloaded, append(params, metadata("round.tonearest"), metadata("fpexcept.ignore"))...)
+		g.current.lines[0] += " strictfp"
+		g.do("ret %v", r)
+	})
+	callee := g.globalName()
+	g.need(&support{needs: body.needs, global: fmt.Sprintf("define internal %s %s(%s) strictfp {\n%s\n}",
+		g.TypeString(result), callee, list(params), strings.Join(body.entry, "\n"))})
+	g.define(g.call(result, callee, args))
 }

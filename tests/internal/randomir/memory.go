@@ -2,6 +2,7 @@ package randomir
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -177,10 +178,70 @@ func (g *generator) part(c *cell) *cell {
 		}
 		p.content, p.align, indices = info.Member(i), int(ir.AlignOf(uint64(p.align)).At(offset).Bytes()), append(indices, index)
 	}
-	if p.pointer = g.use(c.pointer); len(indices) > 1 {
+	if p.pointer = g.use(c.pointer); g.oneIn(4) {
+		p.pointer = g.byteGEP(c.content, c.pointer, indices[1:])
+	} else if len(indices) > 1 {
 		p.pointer = g.gep(c.content, c.pointer, indices...)
 	}
 	return &p
+}
+
+// byteGEP spells a getelementptr with offsets in bytes, so it goes wrong if the type's layout changes.
+func (g *generator) byteGEP(t ir.Type, pointer *value, indices []*value) *value {
+	for _, index := range indices {
+		info := g.Info(t)
+		if field, err := strconv.ParseUint(index.ref, 10, 32); err == nil {
+			pointer, t = g.at(pointer, int(g.MemberOffset(t, field))), info.Member(field)
+		} else {
+			pointer, t = g.gep(g.ArrayType(g.SizeOf(info.Elem), ir.I8), pointer, index), info.Elem
+		}
+	}
+	return pointer
+}
+
+// punnedVariable fills a struct field by field or from an initializer, and reads it at a fixed offset as another type.
+// That is what an optimizer can see through.
+func (g *generator) punnedVariable() {
+	dense := func() ir.Type {
+		for {
+			if t := g.unpaddedType(); g.Info(t).StoreSize == g.SizeOf(t) {
+				return t
+			}
+		}
+	}
+	record := g.PackedStructType(dense(), g.ArrayType(2, dense()), dense())
+	size := int(g.SizeOf(record))
+	var pointer *value
+	if g.has(Globals) && g.oneIn(3) {
+		pointer = g.variable(choose(g, globalSpace, constantSpace), g.constant(record), 16)
+	} else {
+		pointer = g.temporary(record, 16)
+		g.store(g.constant(record), pointer, 16)
+		for range 1 + g.IntN(3) {
+			x := g.pick(g.hasNoPadding, g.unpaddedType)
+			if n := int(g.Info(x.typ).StoreSize); n <= size {
+				g.store(g.settled(x), g.at(pointer, choose(g, 0, size-n, g.IntN(size-n+1))), 1)
+			}
+		}
+		n := g.IntN(size + 1)
+		switch to, from := g.IntN(size-n+1), g.IntN(size-n+1); g.IntN(5) {
+		case 0:
+			g.copyBytes("memmove", g.at(pointer, to), g.at(pointer, from), g.int(ir.I32, n), 1)
+		case 1:
+			g.fill(g.at(pointer, to), g.int(ir.I32, n), 1)
+		case 2:
+			copied := g.temporary(g.ArrayType(uint64(size), ir.I8), 16)
+			g.copyBytes("memcpy", copied, pointer, g.int(ir.I64, size), 16)
+			pointer = copied
+		}
+	}
+	for range 2 {
+		t := g.unpaddedType()
+		if n := int(g.Info(t).StoreSize); n <= size {
+			offset := choose(g, 0, size-n, g.IntN(size-n+1))
+			g.define(g.load(t, g.at(pointer, offset), int(ir.AlignOf(16).At(uint64(offset)).Bytes())))
+		}
+	}
 }
 
 func (g *generator) typedAccess() {
@@ -232,13 +293,17 @@ func (g *generator) copyBytes(name string, to, from, size *value, align int) {
 	g.intrinsic(ir.Void, name, types(to.typ, from.typ, size.typ), aligned(to, align), aligned(from, align), size, g.int(ir.I1, 0))
 }
 
+func (g *generator) fill(to, size *value, align int) {
+	g.intrinsic(ir.Void, "memset", types(to.typ, size.typ), aligned(to, align), g.operand(ir.I8), size, g.int(ir.I1, g.IntN(8)/7))
+}
+
 func (g *generator) memoryIntrinsic() {
 	most := choose(g, 3, 8, 16, 17, 32, 40)
 	size := g.below(choose(g, ir.I32, ir.I64), most+1)
 	to, align := g.place(most)
 	switch g.IntN(3) {
 	case 0:
-		g.intrinsic(ir.Void, "memset", types(to.typ, size.typ), aligned(to, align), g.operand(ir.I8), size, g.int(ir.I1, g.IntN(8)/7))
+		g.fill(to, size, align)
 	case 1:
 		g.copyBytes("memcpy", to, g.at(g.in, align*g.IntN(8)), size, align)
 	default:

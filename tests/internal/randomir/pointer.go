@@ -36,7 +36,7 @@ func (g *generator) pointerAsData() {
 	case 2:
 		p = g.cast("inttoptr", g.binary("add", g.cast("ptrtoint", p, ir.I64), g.int(ir.I64, 4*g.IntN(4))), t)
 	case 3:
-		p = g.intrinsic(t, "ptrmask", types(t, ir.I64), p, g.int(ir.I64, -choose(g, 4, 8, regionAlign)))
+		p = g.intrinsic(t, "ptrmask", types(t, g.IndexType(t)), p, g.int(g.IndexType(t), -choose(g, 4, 8, regionAlign)))
 	case 4:
 		if space != genericSpace {
 			p = g.cast("addrspacecast", g.cast("addrspacecast", p, g.PointerType(genericSpace)), t)
@@ -134,4 +134,22 @@ func (g *generator) addressTable() {
 	table := g.variable(choose(g, globalSpace, constantSpace), rows, 16)
 	entry := g.load(pointer, g.gep(row, table, g.below(ir.I32, 2), g.int(ir.I32, 1)), 1)
 	g.define(g.load(elem, g.selection(g.condition(ir.I1), entry, address()), 1))
+}
+
+// linkedList walks a few steps around a ring of variables that point to each other.
+func (g *generator) linkedList() {
+	pointer, payload := g.PointerType(globalSpace), g.dataType()
+	node := g.NamedStructType("", g.oneIn(6), payload, pointer, g.ArrayType(0, g.scalarType()))
+	last := g.variable(globalSpace, g.literal(node, "zeroinitializer"), 16)
+	head := last
+	for range 2 {
+		members := []*value{g.constant(payload), head, g.constant(g.Info(node).Fields[2])}
+		head = g.variable(globalSpace, g.composite(node, func(i int) *value { return members[i] }), 16)
+	}
+	field := func(p *value, i int) *value { return g.gep(node, p, g.int(ir.I32, 0), g.int(ir.I32, i)) }
+	g.store(head, field(last, 1), 1)
+	for range 1 + g.IntN(4) {
+		head = g.selection(g.condition(ir.I1), g.load(pointer, field(head, 1), 1), head)
+	}
+	g.define(g.load(payload, field(head, 0), 1))
 }

@@ -39,7 +39,7 @@ const (
 	// InexactMath is fdiv, frem, sqrt and fma, which an API may let a device approximate.
 	InexactMath
 	// Rarities are what LLVM 22 miscompiles or refuses for x86-64: integers over 128 bits,
-	// six lanes of an odd width over 32 bits, frexp of a vector, and modf of a half.
+	// six lanes of an odd width over 32 bits, frexp of a vector, modf of a half, and the less common intrinsics.
 	Rarities
 
 	AllFeatures = Rarities<<1 - 1
@@ -110,14 +110,6 @@ func Generate(seed uint64, opts Options) *Program {
 	p.body = g.function(p.Name, " noinline", nil, ir.Void, 4+g.IntN(7))
 	p.OutSize = alignUp(p.OutSize, BufferAlign)
 	return p
-}
-
-// Kinds returns the kind of each of the program's statements.
-func (p *Program) Kinds() (kinds []string) {
-	for _, s := range p.statements {
-		kinds = append(kinds, s.kind)
-	}
-	return kinds
 }
 
 // Reduce returns a program with as few of p's statements as it can find for which fails still holds.

@@ -101,3 +101,40 @@ func (g *generator) aggregate() {
 		g.define(g.emit(v.typ, "insertvalue %v, %v%s", v, g.operand(t), path))
 	}
 }
+
+func (g *generator) rareIntrinsic() {
+	v := g.pickVector()
+	t, lanes, flags := v.typ, g.Lanes(v.typ), g.Like(v.typ, ir.I1)
+	switch g.IntN(8) {
+	case 0:
+		g.define(g.apply("vector.splice.left", v, g.operand(t), g.int(ir.I32, g.IntN(lanes))))
+	case 1:
+		if lanes <= 8 {
+			g.define(g.apply("experimental.vector.compress", v, g.operand(flags), g.operand(t)))
+		}
+	case 2:
+		g.define(g.intrinsic(ir.I32, "experimental.cttz.elts", types(ir.I32, flags), g.operand(flags), g.int(ir.I1, 0)))
+	case 3:
+		g.define(g.intrinsic(flags, "get.active.lane.mask", types(flags, ir.I32), g.below(ir.I32, 16), g.below(ir.I32, 32)))
+	case 4:
+		x := g.pickInt()
+		g.define(g.apply("clmul", x, g.operand(x.typ)))
+	case 5:
+		x := g.pickScalarInt()
+		g.intrinsic(ir.Void, "assume", nil, g.compare("icmp ule", g.binary("and", x, g.constant(x.typ)), x))
+		g.define(g.apply("expect", x, g.constant(x.typ)))
+	case 6:
+		x := g.pickFloat()
+		if to := g.Like(x.typ, choose(g, ir.I32, ir.I64)); g.allows(to) {
+			small := g.selection(g.compare("fcmp olt", g.apply("fabs", x), g.float(x.typ, 32768)), x, g.float(x.typ, -2.5))
+			g.define(g.intrinsic(to, choose(g, "lround", "lrint"), types(to, x.typ), small))
+		}
+	case 7: // a power of two divides exactly, so it does not matter which way the quotient rounds
+		x := g.pickInt()
+		scale := g.IntN(g.bits(x.typ))
+		if scale < g.bits(x.typ)-1 {
+			divisor := g.binary("shl", g.int(x.typ, 1), g.below(x.typ, scale+1))
+			g.define(g.apply(choose(g, "s", "u")+"div.fix.sat", x, divisor, g.int(ir.I32, scale)))
+		}
+	}
+}
