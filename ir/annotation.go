@@ -25,7 +25,7 @@ func (f *Function) NameOf(v Value) string { return sideValue(f.names, v) }
 
 // SetName names a local value.
 func (f *Function) SetName(v Value, name string) {
-	if name != "" || f.names != nil {
+	if v.IsLocal() && (name != "" || f.names != nil) {
 		*sideEntry(f, &f.names, v) = name
 	}
 }

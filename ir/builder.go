@@ -1,7 +1,13 @@
 package ir
 
+import "fmt"
+
 // A Builder appends instructions to a block. It works out the types of their
-// results, folds nothing and checks nothing: mistakes are for the verifier to name.
+// results and folds nothing. No mistake makes it panic or return an error:
+// [Module.Verify], which every compile starts with, names the instruction.
+//
+// Values and blocks are numbers within their function, and types and constants within
+// their module. One from elsewhere is found only if the number does not fit where it is used.
 type Builder struct {
 	*Module
 	Func *Function
@@ -27,17 +33,61 @@ func (b *Builder) Block() Block { return b.block }
 // NewBlock makes a block for [Builder.Start].
 func (b *Builder) NewBlock() Block { return b.Func.NewBlock() }
 
+// NewNamedBlock is like [Builder.NewBlock], and labels the block.
+func (b *Builder) NewNamedBlock(name string) Block {
+	block := b.NewBlock()
+	b.Func.SetBlockName(block, name)
+	return block
+}
+
 // Start puts a new block at the end of the body and goes on in it.
 func (b *Builder) Start(block Block) {
 	b.Func.Blocks = append(b.Func.Blocks, block)
-	b.block = block
+	b.Resume(block)
 }
 
 // Resume goes on at the end of a block that was started before.
-func (b *Builder) Resume(block Block) { b.block = block }
+func (b *Builder) Resume(block Block) {
+	if b.block = block; int(block) >= len(b.Func.blocks) {
+		b.block = 0
+	}
+}
 
-// TypeOf returns the type of any operand.
-func (b *Builder) TypeOf(v Value) Type { return b.Func.TypeOf(v) }
+// Fail records a mistake at the next instruction, for the verifier to report
+// if it is the first in the function. It returns no value.
+func (b *Builder) Fail(format string, args ...any) Value {
+	if f := b.Func; f.mistake == "" {
+		f.mistake = fmt.Sprintf("before instruction %d: ", len(f.insts)-f.NumParams()) + fmt.Sprintf(format, args...)
+	}
+	return 0
+}
+
+// Param returns parameter i of the function, counted from 0.
+func (b *Builder) Param(i int) Value {
+	if n := b.Func.NumParams(); i < 0 || i >= n {
+		return b.Fail("there is no parameter %d: the function has %d, counted from 0", i, n)
+	}
+	return b.Func.Param(i)
+}
+
+// Named names v in printed IR, in errors and in the SPIR-V, and returns it.
+// Names need not be unique. A constant stays without one.
+func (b *Builder) Named(name string, v Value) Value {
+	if b.owns(v) {
+		b.Func.SetName(v, name)
+	}
+	return v
+}
+
+func (b *Builder) owns(v Value) bool { return v != 0 && int(v) < len(b.Func.insts) }
+
+// TypeOf returns the type of any operand, or zero if it has none in this module.
+func (b *Builder) TypeOf(v Value) Type {
+	if b.isForeign(v) {
+		return 0
+	}
+	return b.known(b.Func.TypeOf(v))
+}
 
 // Emit appends any instruction.
 func (b *Builder) Emit(inst Inst, args ...Value) Value {
@@ -53,7 +103,7 @@ func (b *Builder) Emit(inst Inst, args ...Value) Value {
 
 // WithFlags adds flags to the instruction v and returns it.
 func (b *Builder) WithFlags(v Value, flags Flags) Value {
-	if v.IsLocal() {
+	if b.owns(v) {
 		b.Func.Inst(v).Flags |= flags &^ annotated
 	}
 	return v
@@ -150,7 +200,7 @@ func (b *Builder) ZExtOrTrunc(x Value, to Type) Value { return b.resize(OpZExt, 
 func (b *Builder) SExtOrTrunc(x Value, to Type) Value { return b.resize(OpSExt, x, to) }
 
 func (b *Builder) resize(extend Opcode, x Value, to Type) Value {
-	if b.BitsOf(to) < b.BitsOf(b.TypeOf(x)) {
+	if b.BitsOf(b.known(to)) < b.BitsOf(b.TypeOf(x)) {
 		return b.Cast(OpTrunc, x, to)
 	}
 	return b.Cast(extend, x, to)
@@ -171,12 +221,17 @@ func (b *Builder) Select(condition, x, y Value) Value {
 	return b.Emit(Inst{Op: OpSelect, Type: b.TypeOf(x)}, condition, x, y)
 }
 
-// Phi appends a phi with no incoming values yet; see [Builder.AddIncoming] and [Function.SetArgs].
+// Phi appends a phi with no incoming values yet; see [Builder.AddIncoming].
+// [Builder.For], [Builder.While] and [Builder.IfElse] make their own.
 func (b *Builder) Phi(t Type) Value { return b.Emit(Inst{Op: OpPhi, Type: t}) }
 
 // AddIncoming makes phi take v when control comes from pred.
 func (b *Builder) AddIncoming(phi, v Value, pred Block) {
 	f := b.Func
+	if !b.owns(phi) || f.Op(phi) != OpPhi {
+		b.Fail("the first argument of AddIncoming must be a phi of this function")
+		return
+	}
 	if inst := f.Inst(phi); int(inst.firstArg+inst.numArgs) == len(f.args) { // the last list can grow in place
 		f.args = append(f.args, v, pred.Value())
 		inst.numArgs += 2
@@ -228,7 +283,7 @@ func (b *Builder) InsertValue(aggregate, member Value, path ...int) Value {
 // GetElementPtr appends getelementptr over the source element type elem.
 func (b *Builder) GetElementPtr(elem Type, base Value, indices ...Value) Value {
 	args := b.join(base, indices)
-	return b.Emit(Inst{Op: OpGetElementPtr, Type: b.Func.GEPType(args), Elem: elem}, args...)
+	return b.Emit(Inst{Op: OpGetElementPtr, Type: b.gepType(args, b.TypeOf), Elem: elem}, args...)
 }
 
 // Alloca appends an alloca of one t.
@@ -270,6 +325,9 @@ func (b *Builder) Fence(order Ordering, scope Scope) Value {
 
 // Call appends a call of callee, with its calling convention.
 func (b *Builder) Call(callee *Function, args ...Value) Value {
+	if callee == nil || callee.Module != b.Module {
+		return b.Fail("call needs a function of this module")
+	}
 	inst := Inst{Op: OpCall, sub: uint8(callee.CallConv), Type: callee.Signature().Elem, Elem: callee.Content}
 	return b.Emit(inst, b.join(callee.Value, args)...)
 }

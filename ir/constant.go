@@ -54,6 +54,8 @@ func (m *Module) ConstKind(v Value) ConstKind {
 	return m.Const(v).Kind
 }
 
+func (m *Module) isForeign(v Value) bool { return v.IsConst() && int(v.Index()) >= m.NumConsts() }
+
 // NumConsts returns one more than the greatest index of a constant.
 func (m *Module) NumConsts() int { return m.consts.len() }
 
@@ -67,7 +69,10 @@ func (m *Module) ReserveConsts(n int) {
 
 // Int returns the integer x of type t, truncated or sign-extended to fit. A vector type gives a splat.
 func (m *Module) Int(t Type, x int64) Value {
-	if x < 0 && m.Info(m.Scalar(t)).Bits > 64 {
+	switch scalar := m.Info(m.Scalar(m.known(t))); {
+	case scalar.Kind != IntKind && x != 0:
+		return m.internConst(Const{Kind: ConstInt, Type: t}) // for the verifier to refuse
+	case x < 0 && scalar.Bits > 64:
 		return m.FromBigBits(t, big.NewInt(x))
 	}
 	return m.FromBits(t, uint64(x))
@@ -84,7 +89,7 @@ func (m *Module) Bool(b bool) Value {
 // FromBits returns the integer or float of type t with the given bits, truncated
 // or zero-extended to fit. A vector type gives a splat.
 func (m *Module) FromBits(t Type, bits uint64) Value {
-	info := m.Info(t)
+	info := m.Info(m.known(t))
 	switch {
 	case info.Kind == VectorKind:
 		return m.Splat(t, m.FromBits(info.Elem, bits))
@@ -98,7 +103,7 @@ func (m *Module) FromBits(t Type, bits uint64) Value {
 
 // FromBigBits is like [Module.FromBits] for any width. A negative x is taken in two's complement.
 func (m *Module) FromBigBits(t Type, x *big.Int) Value {
-	info := m.Info(t)
+	info := m.Info(m.known(t))
 	if info.Kind == VectorKind {
 		return m.Splat(t, m.FromBigBits(info.Elem, x))
 	}
@@ -168,7 +173,7 @@ func (m *Module) Sint(v Value) (x int64, ok bool) {
 
 // Zero returns the constant of type t whose bits are all zero.
 func (m *Module) Zero(t Type) Value {
-	if kind := m.Kind(t); kind == IntKind || kind == FloatKind {
+	if kind := m.Kind(m.known(t)); kind == IntKind || kind == FloatKind {
 		return m.FromBits(t, 0)
 	}
 	return m.internConst(Const{Kind: ConstNull, Type: t})
@@ -178,7 +183,7 @@ func (m *Module) Zero(t Type) Value {
 func (m *Module) IsZero(v Value) bool {
 	switch m.ConstKind(v) {
 	case ConstInt, ConstFloat:
-		if c := m.Const(v); m.Info(c.Type).Bits <= 64 {
+		if c := m.Const(v); m.Info(m.known(c.Type)).Bits <= 64 {
 			return c.Bits == 0
 		}
 		return len(m.Expr(v).Args) == 0
@@ -202,6 +207,9 @@ func (m *Module) IsUndefined(v Value) bool {
 
 // Aggregate returns the vector, array or struct of type t with the given constant members.
 func (m *Module) Aggregate(t Type, members ...Value) Value {
+	if !m.fits(t, members) { // it stays as it is, for the verifier to refuse
+		return m.internCompound(ConstAggregate, t, Expr{Args: members})
+	}
 	zero, undef, poison := true, true, true
 	for _, v := range members {
 		kind := m.ConstKind(v)
@@ -219,9 +227,19 @@ func (m *Module) Aggregate(t Type, members ...Value) Value {
 	return m.Poison(t)
 }
 
+func (m *Module) fits(t Type, members []Value) bool {
+	info := m.Info(m.known(t))
+	for i, v := range members {
+		if !v.IsConst() || m.isForeign(v) || m.Const(v).Type != info.Member(uint64(i)) {
+			return false
+		}
+	}
+	return uint64(len(members)) == info.NumMembers()
+}
+
 // Splat returns the vector of type t whose elements are all elem. For a scalar type it returns elem.
 func (m *Module) Splat(t Type, elem Value) Value {
-	if n := m.Lanes(t); n > 0 {
+	if n := m.Lanes(m.known(t)); n > 0 {
 		return m.Aggregate(t, slices.Repeat([]Value{elem}, n)...)
 	}
 	return elem
@@ -281,7 +299,7 @@ func (m *Module) internConst(c Const) Value {
 func (m *Module) internCompound(kind ConstKind, t Type, e Expr) Value {
 	c := Const{Kind: kind, Type: t}
 	for _, v := range e.Args {
-		if v.IsConst() {
+		if v.IsConst() && !m.isForeign(v) {
 			operand := m.Const(v)
 			c.HoldsGlobal = c.HoldsGlobal || operand.HoldsGlobal
 			c.Depth = max(c.Depth, min(operand.Depth, MaxDepth)+1)

@@ -23,7 +23,12 @@ type Source struct {
 }
 
 // Error returns the error in the form "file:line:column: error: in @function: message".
-func (e *Error) Error() string { return e.Place() + ": error: " + e.Detail() }
+func (e *Error) Error() string {
+	if e.Place() == "" { // the module was built, not read
+		return "error: " + e.Detail()
+	}
+	return e.Place() + ": error: " + e.Detail()
+}
 
 // Place returns "file:line:column", or only the file if the line is unknown.
 func (e *Error) Place() string {
@@ -87,11 +92,14 @@ func (f *Function) Errorf(v Value, format string, args ...any) *Error {
 	e := f.Module.Errorf(pos, format, args...)
 	e.Function, e.Source = strings.Clone(f.Name), f.source(v)
 	if isInst && e.Line == 0 {
-		number := int(f.Inst(v).Pos)
+		number, what := int(f.Inst(v).Pos), f.Op(v).String()
 		if number == 0 { // built, not read
 			number = int(v) - f.NumParams()
+			if name := f.NameOf(v); name != "" {
+				what = string(AppendName([]byte{'%'}, name)) + " = " + what
+			}
 		}
-		e.Instruction = fmt.Sprintf("instruction %d (%v)", number, f.Op(v))
+		e.Instruction = fmt.Sprintf("instruction %d (%s)", number, what)
 	}
 	return e
 }

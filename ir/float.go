@@ -4,7 +4,13 @@ import "math"
 
 // Float returns the value of type t that is nearest to x. The type is half,
 // bfloat, float or double, or a vector of one, which gives a splat.
-func (m *Module) Float(t Type, x float64) Value { return m.FromBits(t, FloatBits(m.Scalar(t), x)) }
+func (m *Module) Float(t Type, x float64) Value {
+	scalar := m.Scalar(m.known(t))
+	if m.Kind(scalar) != FloatKind {
+		return m.internConst(Const{Kind: ConstFloat, Type: t}) // for the verifier to refuse
+	}
+	return m.FromBits(t, FloatBits(scalar, x))
+}
 
 // FloatFormat returns the widths of the exponent and the stored fraction of half, bfloat, float or double.
 func FloatFormat(t Type) (exponent, fraction int) {

@@ -33,6 +33,7 @@ type Function struct {
 	attachments map[Value]Attachments
 
 	constructs []Construct // by block, made on first use
+	mistake    string      // the first that [Builder.Fail] recorded
 }
 
 type blockData struct {

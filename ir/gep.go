@@ -2,10 +2,12 @@ package ir
 
 // GEPType returns the result type of a getelementptr with these operands:
 // that of the base, as a vector if any operand is one.
-func (f *Function) GEPType(args []Value) Type {
-	m, t := f.Module, f.TypeOf(args[0])
+func (f *Function) GEPType(args []Value) Type { return f.Module.gepType(args, f.TypeOf) }
+
+func (m *Module) gepType(args []Value, typeOf func(Value) Type) Type {
+	t := typeOf(args[0])
 	for _, index := range args[1:] {
-		if shape := f.TypeOf(index); m.Kind(shape) == VectorKind {
+		if shape := typeOf(index); m.Kind(shape) == VectorKind {
 			return m.Like(shape, m.Scalar(t))
 		}
 	}

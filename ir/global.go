@@ -96,6 +96,7 @@ func (m *Module) AddAlias(g *Global, content Type) {
 
 // AddFunction declares g as a function of the given function type. It has no body until it gets a block.
 func (m *Module) AddFunction(g *Global, signature Type) *Function {
+	signature = m.known(signature)
 	g.Kind, g.Content = GlobalFunction, signature
 	g.Func = &Function{Global: g, Module: m, Intrinsic: m.intrinsicName(g.Name, signature)}
 	m.Functions = append(m.Functions, g.Func)

@@ -40,7 +40,8 @@ type Input struct {
 	Producer string // the LLVM that wrote it, if bitcode says so
 }
 
-// NewModule returns an empty module with LLVM's default data layout.
+// NewModule returns an empty module with LLVM's default data layout, whose sizes are no
+// SPIR-V target's. To build a module for a target, start from NewModule of package gpu.
 func NewModule() *Module {
 	m := new(Module)
 	m.layout, _ = ParseDataLayout("") // the empty layout is valid

@@ -132,6 +132,14 @@ func (m *Module) addType(t *TypeInfo) Type {
 // Info describes t.
 func (m *Module) Info(t Type) *TypeInfo { return *m.types.at(uint32(t)) }
 
+// known returns t, or zero if the module has no such type. The verifier reports either.
+func (m *Module) known(t Type) Type {
+	if int(t) >= m.NumTypes() {
+		return 0
+	}
+	return t
+}
+
 // Kind returns the kind of t.
 func (m *Module) Kind(t Type) TypeKind { return m.Info(t).Kind }
 
@@ -239,6 +247,10 @@ func (m *Module) internType(key *TypeInfo, fields []Type, ints []uint32) Type {
 	}, func() uint32 {
 		t := *key
 		t.Fields, t.Ints = append([]Type(nil), fields...), append([]uint32(nil), ints...)
+		t.Elem = m.known(t.Elem)
+		for i, field := range t.Fields {
+			t.Fields[i] = m.known(field)
+		}
 		return uint32(m.addType(&t))
 	}))
 }

@@ -314,17 +314,21 @@ func (c *verifier) attachments(list Attachments) string {
 	return ""
 }
 
-// tables checks the metadata, and the compound constants that nothing uses, since a pass may scan either table.
+// tables checks the metadata, and the constants and types that nothing uses, since a pass may scan any table.
 func (c *verifier) tables() {
 	m := c.m
 	c.listed = nil // these may outlive a global
 	for i := 1; i < m.NumConsts(); i++ {
-		if v := ConstAt(i); m.Operands(v) != nil {
+		if v := ConstAt(i); m.Global(v) == nil || c.typeFault(m.Const(v).Type) != "" {
 			if fault := c.constant(v); fault != "" {
 				c.report(m.Errorf(0, "in a constant that no instruction or global uses: %s", fault))
 				return
 			}
 		}
+	}
+	if fault := c.malformedType(); fault != "" {
+		c.report(m.Errorf(0, "in a type that no instruction or global uses: %s", fault))
+		return
 	}
 	for md := range MD(m.NumNodes()) {
 		if fault := c.node(m.Node(md)); fault != "" {

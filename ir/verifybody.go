@@ -35,6 +35,10 @@ func (c *verifier) body(f *Function) {
 		c.report(f.Errorf(0, "%s", fault))
 		return
 	}
+	if homeless := f.blocks[0].insts; len(homeless) > 0 {
+		c.reportAt(homeless[0], "it is in no block; give the builder one of this function with Start or Resume")
+		return
+	}
 	before := len(c.errors)
 	for _, b := range f.Blocks {
 		c.block(b)
@@ -65,6 +69,9 @@ func (c *verifier) reportAt(v Value, fault string) {
 // outline checks the parameters and the list of blocks.
 func (c *verifier) outline() string {
 	f := c.f
+	if f.mistake != "" {
+		return f.mistake
+	}
 	for i, t := range f.Signature().Fields {
 		p := f.Param(i)
 		if int(p) >= len(f.insts) || f.insts[p].Op != OpParam || f.insts[p].Type != t {
@@ -168,7 +175,7 @@ func (c *verifier) operand(v Value, called bool) string {
 		return "it belongs to another function"
 	case v.IsBlock():
 		if b := v.Block(); int(b) >= len(c.blocks) || !c.blocks[b].inBody {
-			return "it names a block that is not in the body of this function"
+			return "it names a block that is not in the body of this function, as it was never started"
 		}
 	case v.IsMD():
 		if !c.hasNode(v.MD()) {

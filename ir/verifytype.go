@@ -62,6 +62,16 @@ func (c *verifier) checkTypes() {
 	}
 }
 
+// malformedType returns the fault of the first type whose parts are wrong. One that is only beyond a limit may go unused.
+func (c *verifier) malformedType() string {
+	for t := Void; len(c.typeFaults) > 0 && int(t) < len(c.types); t++ {
+		if info := c.m.Info(t); c.typeFaults[t] != "" && info.Depth <= MaxDepth && max(info.Size, info.Leaves) < MaxSize {
+			return c.typeFaults[t]
+		}
+	}
+	return ""
+}
+
 func (c *verifier) checkType(t Type) string {
 	info := c.m.Info(t)
 	if info.Depth > MaxDepth {
@@ -201,9 +211,13 @@ func (c *verifier) constant(v Value) string {
 func (c *verifier) constantForm(v Value, k *Const) string {
 	facts, info := c.types[k.Type], c.m.Info(k.Type)
 	switch k.Kind {
-	case ConstInt, ConstFloat:
-		if !facts.isScalar(isInt | isFloat) {
-			return c.say("a number cannot have type %v", k.Type)
+	case ConstInt:
+		if !facts.isScalar(isInt) {
+			return c.say("an integer constant cannot have type %v", k.Type)
+		}
+	case ConstFloat:
+		if !facts.isScalar(isFloat) {
+			return c.say("a float constant cannot have type %v", k.Type)
 		}
 	case ConstNull, ConstUndef, ConstPoison:
 		if !facts.is(isData) && k.Type != Token {

@@ -2,7 +2,7 @@
 // functions. They hold what LLVM's types have lost: whether an integer is
 // signed, what a pointer points to, and which kind of image a handle is.
 //
-// It reads the part of the scheme that built-in functions use, not all of C++.
+// It reads the part of the scheme that built-in functions use, not all of C++, and [Symbol] writes it.
 package mangle
 
 import "strings"
