@@ -178,6 +178,15 @@ func (d *decoder) memoryIntrinsic(name string, c *call) action {
 	case "masked.store", "masked.scatter", "masked.compressstore":
 		require(len(c.args) >= 3)
 		return d.masked(d.store, c.args[0], c.args[1], c.args[len(c.args)-1], name == "masked.compressstore")
+	case "masked.udiv", "masked.sdiv", "masked.urem", "masked.srem":
+		return d.onEnabledLanes(name[len("masked."):], &call{dst: c.dst, args: c.need(3)[:2]}, c.args[2])
+	case "load.relative":
+		args := c.need(2)
+		return func(t *thread, r []uint64) {
+			var distance [1]uint64
+			t.vm.decode(ir.I32, distance[:], t.vm.readable(r[args[0].at]+uint64(args[1].signed(r, 0)), 4))
+			c.dst.set(r, 0, r[args[0].at]+uint64(signExtend(distance[0], 32)))
+		}
 	case "stacksave":
 		return func(t *thread, r []uint64) { c.dst.set(r, 0, uint64(len(t.allocas))) }
 	case "stackrestore":
@@ -196,21 +205,30 @@ func (d *decoder) argAlignMask(c *call, arg int) uint64 {
 	return d.alignMask(d.module.Attrs(d.Inst(c.inst).Attrs).Param(arg).Align, ir.I8)
 }
 
+// An accessor decodes a load or a store.
+type accessor func(x, pointer operand, alignMask uint64) action
+
+// laneAccesses returns an access for each lane, and the register that they all take their address from.
+func (d *decoder) laneAccesses(access accessor, vector operand) (address operand, lanes []action) {
+	address = d.temp(ir.I64)
+	for i := range vector.lanes {
+		lanes = append(lanes, access(vector.element(i), address, 0))
+	}
+	return address, lanes
+}
+
 // masked accesses the enabled lanes of a vector: through a vector of pointers, or
 // from one pointer on, where dense leaves no room for the other lanes.
-func (d *decoder) masked(access func(x, pointer operand, alignMask uint64) action, vector, pointers, enabled operand, dense bool) action {
+func (d *decoder) masked(access accessor, vector, pointers, enabled operand, dense bool) action {
 	three(vector, []operand{pointers, enabled})
 	if !pointers.isVector() && !dense && vector.bits%8 != 0 {
 		trapf("a masked access to lanes of %d bits, which are not whole bytes, is not supported", vector.bits)
 	}
-	address, step := d.temp(ir.I64), uint64(vector.bits/8)
+	step := uint64(vector.bits / 8)
 	if dense {
 		step = d.module.SizeOf(vector.scalar)
 	}
-	lanes := make([]action, vector.lanes)
-	for i := range lanes {
-		lanes[i] = access(vector.element(i), address, 0)
-	}
+	address, lanes := d.laneAccesses(access, vector)
 	return func(t *thread, r []uint64) {
 		var offset uint64
 		for i, lane := range lanes {

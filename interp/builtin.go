@@ -27,11 +27,11 @@ func (d *decoder) builtin(symbol string, plain *call) (act action, collective bo
 		return nil, false
 	}
 	switch c.Name {
-	case "barrier", "work_group_barrier", "wait_group_events":
+	case "barrier", "work_group_barrier", "wait_group_events", "__spirv_ControlBarrier":
 		return nothing, true
 	case "async_work_group_copy", "async_work_group_strided_copy":
 		return d.asyncCopy(c), true
-	case "mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence", "prefetch":
+	case "mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence", "prefetch", "__spirv_MemoryBarrier":
 		return nothing, false
 	}
 	if act := workItemFunction(c.Name, plain); act != nil {

@@ -23,10 +23,8 @@ func (d *decoder) call(v ir.Value) {
 	switch {
 	case c.callee == nil:
 		c.address, c.external = d.operand(d.Arg(v, 0)), make(map[*ir.Function]action)
-		for _, f := range d.module.Functions {
-			if f.IsDeclaration() && f.Content == c.signature && f.Intrinsic == "" {
-				c.external[f] = d.indirectExternal(f, c)
-			}
+		for _, f := range d.declarations[c.signature] {
+			c.external[f] = d.indirectExternal(f, c)
 		}
 	case c.callee.IsDeclaration():
 		act, collective := d.external(c.callee, c)
@@ -169,6 +167,7 @@ func (t *thread) enter(c *call, r []uint64) {
 		trapf("@%s has type %s, but is called as %s", f.Name, m.TypeString(f.Content), m.TypeString(c.signature))
 	}
 	if f.IsDeclaration() {
+		require(c.external[f] != nil)
 		c.external[f](t, r)
 		return
 	}

@@ -45,6 +45,7 @@ func (vm *Machine) function(f *ir.Function) *function {
 			}
 		}
 		d.body()
+		vm.charge(d.frameCost())
 		fn := d.function
 		vm.functions[f.Index] = &fn
 	}

@@ -24,6 +24,9 @@ func (f *Fault) Error() string {
 	if f.At.LineText != "" {
 		fmt.Fprintf(&text, "\n  %s", strings.TrimSpace(f.At.LineText))
 	}
+	if s := f.At.Source; s.Line != 0 {
+		fmt.Fprintf(&text, "\n%s:%d:%d: note: the instruction comes from here", s.File, s.Line, s.Column)
+	}
 	for _, caller := range f.Callers {
 		fmt.Fprintf(&text, "\n%s: note: %s", caller.Place(), caller.Detail())
 	}

@@ -17,6 +17,9 @@ func (vm *Machine) placeGlobals() {
 	m := vm.module
 	for _, f := range m.Functions {
 		vm.globals[f.Index] = vm.allocate(0, 16, origin{global: f.Global})
+		if f.IsDeclaration() && f.Intrinsic == "" {
+			vm.declarations[f.Content] = append(vm.declarations[f.Content], f)
+		}
 	}
 	for _, g := range m.Variables {
 		vm.globals[g.Index] = vm.allocate(m.SizeOf(g.Content), m.AlignOr(g.Align, g.Content).Bytes(), origin{global: g})

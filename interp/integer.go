@@ -160,6 +160,22 @@ func bitOpByName(name string) intOp {
 			}
 			return product
 		}, nil)
+	case "pdep", "pext":
+		return binaryOp(false, func(_, x, places *big.Int) *big.Int {
+			result, dense := new(big.Int), 0
+			for place := range places.BitLen() {
+				if places.Bit(place) == 0 {
+					continue
+				}
+				if name == "pdep" {
+					result.SetBit(result, place, x.Bit(dense))
+				} else {
+					result.SetBit(result, dense, x.Bit(place))
+				}
+				dense++
+			}
+			return result
+		}, nil)
 	case "fneg":
 		return withSign(1, func(own, _ uint) uint { return own ^ 1 })
 	case "fabs":

@@ -19,6 +19,12 @@ func (d *decoder) intrinsic(name string, c *call) (act action, collective bool) 
 	if name, ok := strings.CutPrefix(strings.TrimPrefix(name, "experimental."), "vector."); ok {
 		return d.vectorIntrinsic(name, c), false
 	}
+	if name, ok := strings.CutPrefix(name, "vp."); ok {
+		return d.predicated(name, c), false
+	}
+	if name, ok := strings.CutPrefix(name, "matrix."); ok {
+		return d.matrix(name, c), false
+	}
 	for _, family := range [...]func(string, *call) action{d.hint, d.memoryIntrinsic, d.intIntrinsic, d.floatIntrinsic} {
 		if act := family(name, c); act != nil {
 			return act, false
@@ -29,17 +35,20 @@ func (d *decoder) intrinsic(name string, c *call) (act action, collective bool) 
 
 // hint decodes the intrinsics that compute nothing.
 func (d *decoder) hint(name string, c *call) action {
+	if strings.HasPrefix(name, "dbg.") || strings.HasPrefix(name, "instrprof.") || strings.HasPrefix(name, "allow.sanitize.") {
+		return nothing
+	}
 	switch name {
 	case "lifetime.start", "lifetime.end", "invariant.start", "invariant.end", "donothing", "sideeffect", "prefetch", "fake.use",
 		"var.annotation", "codeview.annotation", "pseudoprobe", "experimental.noalias.scope.decl", "is.constant",
-		"dbg.declare", "dbg.value", "dbg.assign", "dbg.label", "instrprof.increment", "instrprof.increment.step", "instrprof.value.profile",
+		"clear_cache", "pcmarker", "reloc.none",
 		"experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
 		return nothing // the result, if there is one, is zero
 	case "expect", "expect.with.probability", "annotation", "ptr.annotation", "ssa.copy", "arithmetic.fence",
 		"launder.invariant.group", "strip.invariant.group", "threadlocal.address":
 		require(len(c.args) > 0)
 		return move(c.dst, c.args[0])
-	case "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition", "get.rounding":
+	case "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition", "get.rounding", "vscale":
 		return move(c.dst, d.number(c.dst.typ, 1))
 	case "objectsize": // unknown: 0 for a lower bound, else -1
 		require(len(c.args) >= 2)
@@ -51,7 +60,7 @@ func (d *decoder) hint(name string, c *call) action {
 				trapf("the assumption is false")
 			}
 		}
-	case "trap", "debugtrap", "ubsantrap":
+	case "trap", "debugtrap", "ubsantrap", "looptrap":
 		return func(*thread, []uint64) { trapf("the program calls llvm.%s", name) }
 	}
 	return nil
@@ -86,6 +95,9 @@ func (d *decoder) intIntrinsic(name string, c *call) action {
 				c.dst.set(r, i, bit(base < n && uint64(i) < n-base))
 			}
 		}
+	case "experimental.get.vector.length":
+		args := c.need(3)
+		return func(_ *thread, r []uint64) { c.dst.set(r, 0, min(args[0].index(r), r[args[1].at])) }
 	case "stepvector", "experimental.stepvector":
 		return func(_ *thread, r []uint64) {
 			for i := range c.dst.lanes {
@@ -191,12 +203,7 @@ func (d *decoder) constrained(name string, c *call) action {
 	case "rint", "nearbyint":
 		return mapFloats(unary(roundToIntegral(mode)), c.dst, x)
 	case "fcmp", "fcmps":
-		for p := range ir.FloatTrue {
-			if p.String() == texts[0] {
-				return compareFloats(p, c.dst, x, plain.need(2)[1])
-			}
-		}
-		return nil
+		return compareFloats(d.predicateOf(c, ir.FloatFalse, ir.FloatTrue), c.dst, x, plain.need(2)[1])
 	case "fadd", "fsub", "fmul", "fdiv", "sqrt", "fma", "fmuladd":
 		if mode != big.ToNearestEven {
 			return mapFloats(directed(name, x.format(), mode), c.dst, plain.args...)

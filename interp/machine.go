@@ -41,11 +41,12 @@ type Machine struct {
 	codec
 	memory
 
-	globals   []*object   // by Global.Index; nil for an alias
-	functions []*function // by Global.Index; decoded at the first call
-	perGroup  []*object   // variables of which each work-group has its own
-	perItem   []*object   // variables of which each work-item has its own
-	steps     int64       // left to the current call or work-group
+	globals      []*object                  // by Global.Index; nil for an alias
+	functions    []*function                // by Global.Index; decoded at the first call
+	declarations map[ir.Type][]*ir.Function // by type: those that may be called through a pointer
+	perGroup     []*object                  // variables of which each work-group has its own
+	perItem      []*object                  // variables of which each work-item has its own
+	steps        int64                      // left to the current call or work-group
 }
 
 // New lays out and initializes the module's variables.
@@ -57,7 +58,7 @@ func New(m *ir.Module, opts Options) (_ *Machine, err error) {
 		opts.Stdout = io.Discard
 	}
 	vm := &Machine{
-		module: m, opts: opts, codec: newCodec(m),
+		declarations: make(map[ir.Type][]*ir.Function), module: m, opts: opts, codec: newCodec(m),
 		globals: make([]*object, m.NumGlobals()), functions: make([]*function, m.NumGlobals()),
 	}
 	defer vm.catch(&err)

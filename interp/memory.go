@@ -16,8 +16,15 @@ type object struct {
 	origin
 
 	storage    []byte
-	initial    []byte // what a work-group or work-item finds in its own copy
-	start, end uint64 // the addresses set aside for it, which include a gap on each side
+	initial    []byte  // what a work-group or work-item finds in its own copy
+	start, end uint64  // the addresses set aside for it, which include a gap on each side
+	next       *object // in a queue
+}
+
+// A queue holds freed objects that take the same number of pages, the oldest first.
+type queue struct {
+	first, last *object
+	length      int
 }
 
 // An origin says what made an object.
@@ -44,11 +51,12 @@ func (o origin) String() string {
 // number, so it survives any cast. Objects lie far apart, each on pages of its own, so that a stray
 // address points into no other object.
 type memory struct {
-	pages       []*object
-	pageShift   uint
-	generations uint64               // the address bits above the page number, which count how often a page was reused
-	retired     map[uint64][]*object // by the length of their address range, the oldest first
-	misalign    bool
+	pages        []*object
+	pageShift    uint
+	generations  uint64            // the address bits above the page number, which count how often a page was reused
+	retired      queue             // of one page
+	retiredLarge map[uint64]*queue // by the length of their address range
+	misalign     bool
 
 	used, limit uint64
 }
@@ -63,7 +71,7 @@ const (
 func newMemory(m *ir.Module, opts Options) memory {
 	mem := memory{
 		pages: make([]*object, 1), pageShift: 32, generations: 511 * maxPages << 32,
-		retired: make(map[uint64][]*object), misalign: opts.CheckAlignment, limit: opts.MaxMemory,
+		retiredLarge: make(map[uint64]*queue), misalign: opts.CheckAlignment, limit: opts.MaxMemory,
 	}
 	for t := range ir.Type(m.NumTypes()) {
 		if info := m.Info(t); info.Kind == ir.PointerKind && info.Bits < 64 {
@@ -110,8 +118,8 @@ func (mem *memory) place(size, align uint64, from origin) *object {
 	page := uint64(1) << mem.pageShift
 	span := (page/2 + 2*align + size + page/4 + page - 1) &^ (page - 1)
 	var o *object
-	if queue := mem.retired[span]; len(queue) > quarantine {
-		o, mem.retired[span] = queue[0], queue[1:]
+	if q := mem.queueFor(span); q.length > quarantine {
+		o, q.first, q.length = q.first, q.first.next, q.length-1
 		o.start = o.start&^mem.generations | (o.start+maxPages<<32)&mem.generations
 	} else {
 		o = &object{start: uint64(len(mem.pages)) * page}
@@ -138,7 +146,23 @@ func (mem *memory) free(o *object) {
 		o.storage = nil
 	}
 	o.data, o.freed = nil, true
-	mem.retired[o.end-o.start] = append(mem.retired[o.end-o.start], o)
+	q := mem.queueFor(o.end - o.start)
+	if q.length++; q.length == 1 {
+		q.first = o
+	} else {
+		q.last.next = o
+	}
+	q.last = o
+}
+
+func (mem *memory) queueFor(span uint64) *queue {
+	if span == 1<<mem.pageShift {
+		return &mem.retired
+	}
+	if mem.retiredLarge[span] == nil {
+		mem.retiredLarge[span] = new(queue)
+	}
+	return mem.retiredLarge[span]
 }
 
 // find returns the object that address is in or near, or nil.

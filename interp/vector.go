@@ -1,12 +1,17 @@
 package interp
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
 
 // vectorIntrinsic decodes a call of llvm.vector.<name>, or returns nil.
 func (d *decoder) vectorIntrinsic(name string, c *call) action {
 	require(len(c.args) > 0)
 	if name, ok := strings.CutPrefix(name, "reduce."); ok {
-		return reduce(name, c)
+		return reduce(name, c, d.number(ir.I1, 1))
 	}
 	dst, x := c.dst, c.args[0]
 	switch name {
@@ -24,6 +29,21 @@ func (d *decoder) vectorIntrinsic(name string, c *call) action {
 		return sequence(move(dst, x), move(window, part))
 	case "splice", "splice.left", "splice.right":
 		return splice(name, dst, c.need(3))
+	case "partial.reduce.add", "partial.reduce.fadd":
+		steps, terms := []action{move(dst, x)}, c.need(2)[1]
+		for i := range terms.lanes {
+			steps = append(steps, combiner(name[len("partial.reduce."):], dst.scalar)(dst.element(i%dst.lanes), terms.element(i)))
+		}
+		return sequence(steps...)
+	case "extract.last.active":
+		args := c.need(3)
+		steps := []action{move(dst, args[2])}
+		for i := range x.lanes {
+			steps = append(steps, choose(dst, args[1].element(i), x.element(i), dst))
+		}
+		return sequence(steps...)
+	case "match":
+		return match(dst, c.need(3))
 	case "compress":
 		return compress(dst, c.need(3))
 	case "interleave2", "interleave3", "interleave4", "interleave5", "interleave6", "interleave7", "interleave8":
@@ -59,26 +79,38 @@ func gather(dst operand, source func(lane int) operand) action {
 	return sequence(moves...)
 }
 
-// reduce combines the lanes in order.
-func reduce(name string, c *call) action {
-	dst, vector := c.dst, c.args[len(c.args)-1]
-	var combine func(lane operand) action
+// combiner returns a function that decodes "total = total op x", or nil if there is no such operation.
+func combiner(name string, scalar ir.Type) func(total, x operand) action {
 	switch name {
 	case "fmin", "fmax":
 		name = name[1:] + "num"
-	case "fminimum", "fmaximum":
+	case "fminimum", "fmaximum", "fminimumnum", "fmaximumnum":
 		name = name[1:]
 	}
-	if op := floatOpByName(name, format(dst.scalar)); op.arity == 2 {
-		combine = func(lane operand) action { return mapFloats(op, dst, dst, lane) }
-	} else if op := intOpByName(name); op.arity == 2 {
-		combine = func(lane operand) action { return mapInts(op, dst, dst, lane) }
-	} else {
+	if op := floatOpByName(name, format(scalar)); op.arity == 2 {
+		return func(total, x operand) action { return mapFloats(op, total, total, x) }
+	}
+	if op := intOpByName(name); op.arity == 2 {
+		return func(total, x operand) action { return mapInts(op, total, total, x) }
+	}
+	return nil
+}
+
+// reduce combines the enabled lanes in order.
+func reduce(name string, c *call, enabled operand) action {
+	combine := combiner(name, c.dst.scalar)
+	if combine == nil {
 		return nil
 	}
-	steps := []action{move(dst, c.args[0].element(0))} // the start value, or else the first lane
+	vector := c.args[len(c.args)-1]
+	steps := []action{move(c.dst, c.args[0].element(0))} // the start value, or else the first lane
 	for i := 2 - len(c.args); i < vector.lanes; i++ {
-		steps = append(steps, combine(vector.element(i)))
+		step := combine(c.dst, vector.element(i))
+		steps = append(steps, func(t *thread, r []uint64) {
+			if enabled.get(r, i) != 0 {
+				step(t, r)
+			}
+		})
 	}
 	return sequence(steps...)
 }
@@ -107,6 +139,19 @@ func compress(dst operand, args []operand) action {
 				copy(dst.lane(r, n), x.lane(r, i))
 				n++
 			}
+		}
+	}
+}
+
+func match(dst operand, args []operand) action {
+	x, needles, enabled := args[0], args[1], args[2]
+	return func(_ *thread, r []uint64) {
+		for i := range x.lanes {
+			found := false
+			for k := range needles.lanes {
+				found = found || slices.Equal(x.lane(r, i), needles.lane(r, k))
+			}
+			dst.set(r, i, enabled.get(r, i)&bit(found))
 		}
 	}
 }

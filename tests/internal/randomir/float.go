@@ -110,20 +110,31 @@ func (g *generator) floatCast() {
 
 // constrained writes a function of its own, since constrained and plain operations may not be mixed.
 func (g *generator) constrained() {
-	metadata := func(text string) *value { return g.literal(ir.Metadata, `!"`+text+`"`) }
-	x := g.pickFloat()
-	args, result := []*value{x, g.operand(x.typ)}, x.typ
-	name, overloaded := choose(g, "fadd", "fsub", "fmul", "fdiv"), types(x.typ)
-	if g.Scalar(x.typ) == ir.Double && g.oneIn(2) {
-		result = g.Like(x.typ, ir.Float)
-		name, overloaded, args = "fptrunc", types(result, x.typ), args[:1]
+	x, mode := g.pickFloat(), choose(g, "round.tonearest", "round.towardzero", "round.upward", "round.downward")
+	name, result, overloaded, args := choose(g, "fadd", "fsub", "fmul", "fdiv"), x.typ, types(x.typ), []*value{x}
+	switch narrower := g.Like(x.typ, choose(g, ir.Float, g.floatType())); {
+	case g.bits(narrower) < g.bits(x.typ):
+		name, result, overloaded = "fptrunc", narrower, types(narrower, x.typ)
+	case g.Scalar(x.typ) == ir.Double || g.oneIn(4):
+		x = g.pickScalarInt()
+		name, result, args = choose(g, "sitofp", "uitofp"), g.floatType(), []*value{x}
+		overloaded = types(result, x.typ)
+	case g.oneIn(4):
+		name = choose(g, "sqrt", "rint")
+	case g.oneIn(4):
+		name, args = "fma", append(args, g.operand(x.typ), g.operand(x.typ))
+	default:
+		args = append(args, g.operand(x.typ))
+	}
+	if name == "rint" { // its mode only says what the environment's is
+		mode = "round.tonearest"
 	}
 	params := make([]*value, len(args))
 	for i := range params {
-		params[i] = g.literal(x.typ, g.localName())
+		params[i] = g.literal(args[i].typ, g.localName())
 	}
 	body := g.aside(func() {
-		r := g.intrinsic(result, "experimental.constrained."+name, overloaded, append(params, metadata("round.tonearest"), metadata("fpexcept.ignore"))...)
+		r := g.intrinsic(result, "experimental.constrained."+name, overloaded, append(params, g.metadata(mode), g.metadata("fpexcept.ignore"))...)
 		g.current.lines[0] += " strictfp"
 		g.do("ret %v", r)
 	})

@@ -178,3 +178,5 @@ func (g *generator) splat(t ir.Type, scalar *value) *value {
 	}
 	return g.literal(t, fmt.Sprintf("splat (%v)", scalar))
 }
+
+func (g *generator) metadata(text string) *value { return g.literal(ir.Metadata, `!"`+text+`"`) }

@@ -105,7 +105,7 @@ func (g *generator) aggregate() {
 func (g *generator) rareIntrinsic() {
 	v := g.pickVector()
 	t, lanes, flags := v.typ, g.Lanes(v.typ), g.Like(v.typ, ir.I1)
-	switch g.IntN(8) {
+	switch g.IntN(12) {
 	case 0:
 		g.define(g.apply("vector.splice.left", v, g.operand(t), g.int(ir.I32, g.IntN(lanes))))
 	case 1:
@@ -136,5 +136,30 @@ func (g *generator) rareIntrinsic() {
 			divisor := g.binary("shl", g.int(x.typ, 1), g.below(x.typ, scale+1))
 			g.define(g.apply(choose(g, "s", "u")+"div.fix.sat", x, divisor, g.int(ir.I32, scale)))
 		}
+	case 8:
+		g.define(g.intrinsic(g.Scalar(t), "experimental.vector.extract.last.active", types(t), v, g.operand(flags), g.operand(g.Scalar(t))))
+	case 9:
+		rows := 1 + g.IntN(lanes)
+		for lanes%rows != 0 {
+			rows--
+		}
+		g.define(g.apply("matrix.transpose", v, g.int(ir.I32, rows), g.int(ir.I32, lanes/rows)))
+	case 10, 11:
+		g.predicated(v)
 	}
+}
+
+// predicated applies a vp intrinsic, and fills the lanes that it leaves poison.
+func (g *generator) predicated(v *value) {
+	t := v.typ
+	mask, count := g.operand(g.Like(t, ir.I1)), g.below(ir.I32, g.Lanes(t)+1)
+	name := choose(g, "fadd", "fmul")
+	if g.isInt(t) {
+		name = choose(g, "add", "mul", "xor", "smax", "umin")
+	}
+	if g.oneIn(2) {
+		g.define(g.intrinsic(g.Scalar(t), "vp.reduce."+name, types(t), g.operand(g.Scalar(t)), v, mask, count))
+		return
+	}
+	g.define(g.intrinsic(t, "vp.merge", types(t), mask, g.apply("vp."+name, v, g.operand(t), mask, count), v, count))
 }
