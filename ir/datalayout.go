@@ -92,6 +92,9 @@ func (l *DataLayout) parseSpec(spec string) error {
 		}
 		return l.setPointer(n)
 	case "i":
+		if len(n) > 1 && n[0] == 8 && n[1] != 8 {
+			return errors.New("i8 must be aligned to one byte")
+		}
 		return setWidthAlign(&l.ints, n)
 	case "f":
 		return setWidthAlign(&l.floats, n)

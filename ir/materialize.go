@@ -25,11 +25,11 @@ func (m *Module) ConstantsHolding(test func(Value) bool) (set ConstantSet) {
 
 // Materialize computes the marked constants by instructions. They go at the
 // start of the function, which dominates every use, a phi's included.
-func (b *Builder) Materialize(marked ConstantSet) {
+func (b *Builder) Materialize(isMarked func(Value) bool) {
 	f := b.Func
 	var users []Value
 	for v := range f.All() {
-		if slices.ContainsFunc(f.Args(v), marked.Has) {
+		if slices.ContainsFunc(f.Args(v), isMarked) {
 			users = append(users, v)
 		}
 	}
@@ -39,7 +39,7 @@ func (b *Builder) Materialize(marked ConstantSet) {
 	built := make(map[Value]Value)
 	var build func(v Value) Value
 	build = func(v Value) Value {
-		if !marked.Has(v) {
+		if !isMarked(v) {
 			return v
 		}
 		if built[v] != 0 {
@@ -66,7 +66,7 @@ func (b *Builder) Materialize(marked ConstantSet) {
 	for _, v := range users {
 		b.Origin = v
 		for i := range len(f.Args(v)) {
-			if arg := f.Arg(v, i); marked.Has(arg) && f.Op(v).IsDebug() {
+			if arg := f.Arg(v, i); isMarked(arg) && f.Op(v).IsDebug() {
 				f.Args(v)[i] = b.Poison(b.TypeOf(arg))
 			} else if value := build(arg); value != arg {
 				f.Args(v)[i] = value

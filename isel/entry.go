@@ -3,6 +3,7 @@ package isel
 import (
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/internal/shader"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -32,7 +33,7 @@ func (s *selector) entryPoints() {
 	for i, f := range kernels {
 		s.attempt(f.Global, func() {
 			entries[i] = s.entryFunction(f)
-			s.startModes(entries[i], stated[f.Value])
+			s.startModes(entries[i], shader.Compute, stated[f.Value])
 			s.kernelModes(entries[i], f)
 			if uncontracted[bodies[i]] != 0 {
 				s.executionMode(entries[i], spirv.ExecutionModeContractionOff)
@@ -68,7 +69,7 @@ func (s *selector) entryFunction(f *ir.Function) spirv.ID {
 
 // executionMode adds a mode unless the entry point has it. One that is for a width of floats may come once for each.
 func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, operands ...spirv.Word) {
-	if s.hasFloatDefault && (mode == spirv.ExecutionModeContractionOff || mode == spirv.ExecutionModeSignedZeroInfNanPreserve) {
+	if s.checkMode(s.stage, mode, operands); s.hasFloatDefault && (mode == spirv.ExecutionModeContractionOff || mode == spirv.ExecutionModeSignedZeroInfNanPreserve) {
 		s.strictDefaults(entry)
 		return
 	}

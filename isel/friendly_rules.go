@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
@@ -34,6 +35,9 @@ func takesBool(op spirv.Op, operand spirv.Operand) bool {
 // addImplied adds the capabilities and operands that follow from a call's types.
 func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
 	switch op := call.op; {
+	case op == spirv.OpAtomicCompareExchange:
+		s.atomicCapabilities(op, call.result)
+		s.coverFailure(call)
 	case op.Class() == spirv.ClassAtomic && op.HasResult():
 		s.atomicCapabilities(op, call.result)
 	case op == spirv.OpAtomicStore:
@@ -57,6 +61,20 @@ func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
 		default:
 			s.capability(spirv.CapabilityDotProductInputAll)
 		}
+	}
+}
+
+// coverFailure strengthens the constant semantics of a compare-exchange that succeeds, as [coveringOrder] does.
+func (s *selector) coverFailure(call *friendlyCall) {
+	const equal, unequal = 2, 3
+	orderOf := func(semantics uint64) ir.Ordering {
+		return ir.Ordering(max(0, slices.IndexFunc(orderings[:], func(o spirv.MemorySemantics) bool { return uint64(o)&semantics != 0 })))
+	}
+	success, fixed := s.m.Uint(call.args[call.first+equal])
+	failure, _ := s.m.Uint(call.args[call.first+unequal])
+	if stated := orderOf(success); fixed {
+		covering := orderings[coveringOrder(stated, orderOf(failure))]
+		call.operands[equal] = s.uint(spirv.Word(spirv.MemorySemantics(success)&^orderings[stated] | covering))
 	}
 }
 

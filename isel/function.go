@@ -77,7 +77,7 @@ func (s *selector) functionHeader(section *[]spirv.Word, id spirv.ID, f *ir.Func
 			s.alignVariable(param, a.Align, a.Pointee)
 		}
 		if i < len(stated) {
-			s.statedDecorations(param, stated[i], mark)
+			s.statedDecorations(param, onParameter, stated[i], mark)
 		}
 		params = append(params, param)
 	}

@@ -81,7 +81,7 @@ func (s *selector) cacheControlled(v ir.Value, controls []ir.MD) spirv.ID {
 			pointee := s.accessedType(v, pointer)
 			s.ids[pointer] = s.op(spirv.OpPtrAccessChain, s.pointerType(s.spaceOf(pointer), pointee), s.pointerTo(pointer, pointee), s.uint(0))
 			s.pointees[pointer] = pointee
-			s.statedDecoration(s.ids[pointer], control, len(s.out.Annotations))
+			s.statedDecoration(s.ids[pointer], onValue, control, len(s.out.Annotations))
 		}
 	}
 	id := s.instruction(v)

@@ -12,6 +12,7 @@ package isel
 
 import (
 	"github.com/llc-spirv/llcspirv/dedup"
+	"github.com/llc-spirv/llcspirv/internal/shader"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
@@ -47,6 +48,7 @@ type selector struct {
 	hasFloatDefault           bool // the current entry point has an FPFastMathDefault
 	// firstMode is where the execution modes of the current entry point start.
 	firstMode int
+	stage     shader.Stage // of that entry point
 	lines     lineTable
 	shader    shaderState
 	debug     *describer // nil unless debug information is written

@@ -41,7 +41,7 @@ func (s *selector) localVariables() {
 		mark := len(s.out.Annotations)
 		s.alignVariable(s.ids[v], inst.Access.Align, inst.Elem)
 		if attached := s.f.Attachments(v); attached != nil {
-			s.statedDecorations(s.ids[v], attached.Find(decorationsKind), mark)
+			s.statedDecorations(s.ids[v], onLocal, attached.Find(decorationsKind), mark)
 		}
 		if length != 0 || s.spaceOf(v) != target.Function {
 			indirect = append(indirect, v)
@@ -96,6 +96,9 @@ func (s *selector) store(inst *ir.Inst, value, address ir.Value) {
 	if inst.Access.Order != ir.NotAtomic {
 		s.atomic(spirv.OpAtomicStore, inst.Access, t, address, s.value(value))
 		return
+	}
+	if space := s.spaceOf(address); space == target.Constant || space == target.Input {
+		s.fail("this writes to address space %d, which is read-only; use private, local or global memory", space)
 	}
 	var operands [5]spirv.Word
 	if s.pointee(value) == 0 {

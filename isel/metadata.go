@@ -3,6 +3,7 @@ package isel
 import (
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/shader"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -60,14 +61,17 @@ func publishedDecoration(number uint64) uint64 {
 
 // statedDecorations applies a list such as !spirv.Decorations to id. Those that
 // the compiler gave id since the annotations were mark words long make way for it.
-func (s *selector) statedDecorations(id spirv.ID, list ir.MD, mark int) {
+func (s *selector) statedDecorations(id spirv.ID, on carrier, list ir.MD, mark int) {
 	for _, md := range s.m.Node(list).Elems {
-		s.statedDecoration(id, md, mark)
+		s.statedDecoration(id, on, md, mark)
 	}
 }
 
-func (s *selector) statedDecoration(id spirv.ID, md ir.MD, mark int) {
+func (s *selector) statedDecoration(id spirv.ID, on carrier, md ir.MD, mark int) {
 	words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
+	if d := spirv.Decoration(words[0]); carriersOf(d)&on == 0 {
+		s.fail("the decoration %v does not apply to this; remove it from the metadata", d)
+	}
 	s.dropDecoration(id, words, mark)
 	op := spirv.OpDecorate
 	if hasIDs {
@@ -82,7 +86,7 @@ func (s *selector) functionDecorations(id spirv.ID, f *ir.Function, mark int) {
 			s.decorate(id, spirv.DecorationReferencedIndirectlyINTEL)
 		}
 	}
-	s.statedDecorations(id, f.Metadata.Find(decorationsKind), mark)
+	s.statedDecorations(id, onFunction, f.Metadata.Find(decorationsKind), mark)
 }
 
 // annotatedInstruction selects an instruction that has metadata.
@@ -100,7 +104,7 @@ func (s *selector) annotatedInstruction(v ir.Value, attached ir.Attachments) {
 	}
 	s.tolerance(v, attached.Find("fpmath"))
 	for _, md := range s.m.Node(attached.Find(decorationsKind)).Elems {
-		s.statedDecoration(s.decorated(s.ids[v], md, s.code[start:]), md, mark)
+		s.statedDecoration(s.decorated(s.ids[v], md, s.code[start:]), onValue, md, mark)
 	}
 }
 
@@ -158,8 +162,8 @@ func (s *selector) statedModes() map[ir.Value][]ir.MD {
 }
 
 // startModes begins the execution modes of an entry point with the stated ones, which take precedence.
-func (s *selector) startModes(entry spirv.ID, stated []ir.MD) {
-	s.firstMode = len(s.out.ExecutionModes)
+func (s *selector) startModes(entry spirv.ID, stage shader.Stage, stated []ir.MD) {
+	s.firstMode, s.stage = len(s.out.ExecutionModes), stage
 	s.hasFloatDefault = slices.ContainsFunc(stated, s.isFloatDefault)
 	for _, defaults := range [...]bool{true, false} { // the others may ask for a default for each type that is left
 		for _, md := range stated {

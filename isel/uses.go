@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -67,19 +68,24 @@ func (g *useGraph) reachingAny(ids []spirv.ID) map[spirv.ID]uint64 {
 }
 
 // interfaces returns, for each root, the variables that it reaches and that a module of this version must list.
-// It follows 64 variables at a time, backwards, so that many kernels over one call graph do not each walk it.
+// It follows 64 sources at a time, backwards, so that many kernels over one call graph do not each walk it.
 func (g *useGraph) interfaces(roots []spirv.ID, version spirv.Version) map[spirv.ID][]spirv.ID {
-	var listed []spirv.ID
+	reached := make(map[spirv.ID][]spirv.ID, len(roots))
+	owners := make(map[spirv.ID]spirv.ID, len(roots))
+	for _, root := range roots {
+		reached[root], owners[root] = nil, root
+	}
+	var sources []spirv.ID
+	owned := make(map[spirv.ID][]spirv.ID)
 	for _, v := range g.variables {
 		if version >= spirv.Version1_4 || v.class == spirv.StorageClassInput || v.class == spirv.StorageClassOutput {
-			listed = append(listed, v.id)
+			owner := g.ownerOf(v.id, owners)
+			if owned[owner] = append(owned[owner], v.id); len(owned[owner]) == 1 {
+				sources = append(sources, owner)
+			}
 		}
 	}
-	reached := make(map[spirv.ID][]spirv.ID, len(roots))
-	for _, root := range roots {
-		reached[root] = nil
-	}
-	for batch := range slices.Chunk(listed, 64) {
+	for batch := range slices.Chunk(sources, 64) {
 		marks := make(map[spirv.ID]uint64)
 		for i, id := range batch {
 			marks[id] = 1 << i
@@ -88,11 +94,45 @@ func (g *useGraph) interfaces(roots []spirv.ID, version spirv.Version) map[spirv
 		for id, mark := range marks {
 			if list, isRoot := reached[id]; isRoot {
 				for ; mark != 0; mark &= mark - 1 {
-					list = append(list, batch[bits.TrailingZeros64(mark)])
+					list = append(list, owned[batch[bits.TrailingZeros64(mark)]]...)
 				}
 				reached[id] = list
 			}
 		}
 	}
 	return reached
+}
+
+// ownerOf returns an id that the same roots reach as id: the owner that all its users share, or else id itself.
+// A long chain of variables or calls thus counts as one source. Owners holds what is known, and the roots.
+func (g *useGraph) ownerOf(id spirv.ID, owners map[spirv.ID]spirv.ID) spirv.ID {
+	type frame struct {
+		id    spirv.ID
+		users []uint64 // those not seen yet
+		owner spirv.ID // of those seen
+	}
+	var stack []frame
+	push := func(id spirv.ID) {
+		owners[id] = id // for now, which ends a cycle
+		stack = append(stack, frame{id: id, users: g.usersOf(id)})
+	}
+	if owners[id] == 0 {
+		push(id)
+	}
+	for len(stack) > 0 {
+		top := &stack[len(stack)-1]
+		if len(top.users) == 0 {
+			owners[top.id], stack = cmp.Or(top.owner, top.id), stack[:len(stack)-1]
+			continue
+		}
+		switch user := spirv.ID(top.users[0]); {
+		case owners[user] == 0:
+			push(user)
+		case top.owner == 0 || top.owner == owners[user]:
+			top.owner, top.users = owners[user], top.users[1:]
+		default:
+			top.owner, top.users = 0, nil
+		}
+	}
+	return owners[id]
 }

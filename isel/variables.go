@@ -79,6 +79,9 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	if space == target.Function || space == target.Generic || space == target.Code {
 		s.fail("the variable @%s cannot be in address space %d; put it in addrspace(1), or in addrspace(2) if it is constant", g.Name, space)
 	}
+	if space == target.Input && g.Init != 0 {
+		s.fail("the variable @%s is an input, which takes no initializer; put it in addrspace(1), or in addrspace(2) if it is constant", g.Name)
+	}
 	if g.ThreadLocal {
 		s.fail("the variable @%s is thread_local, which SPIR-V has no form for; pass it as an argument", g.Name)
 	}
@@ -102,7 +105,7 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	}
 	s.alignVariable(id, g.Align, g.Content)
 	s.linkage(id, g, g.Init != 0)
-	s.statedDecorations(id, g.Metadata.Find(decorationsKind), mark)
+	s.statedDecorations(id, s.carrierOf(s.storageClass(space)), g.Metadata.Find(decorationsKind), mark)
 	return id
 }
 
@@ -111,7 +114,9 @@ func (s *selector) globalVariable(id, pointerType spirv.ID, class spirv.StorageC
 	s.out.Globals = append(s.out.Globals, spirv.Header(spirv.OpVariable, 4+len(initializer)), pointerType, id, enum(s, class))
 	s.out.Globals = append(s.out.Globals, initializer...)
 	s.uses.variables = append(s.uses.variables, globalVariable{id, class})
-	s.limit(len(s.uses.variables), spirv.MaxGlobalVariables, "global variables")
+	if len(s.uses.variables) == spirv.MaxGlobalVariables+1 { // say it once
+		s.fail("SPIR-V allows %d global variables; split the module, or join variables in an array", spirv.MaxGlobalVariables)
+	}
 }
 
 // alignVariable states an alignment, unless the type's natural one is as good.

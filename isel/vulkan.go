@@ -92,7 +92,7 @@ func (s *selector) shaderEntryPoints() {
 	reached, stated, marks := s.uses.interfaces(ids, spirv.Version1_4), s.statedModes(), s.restrictionMarks()
 	for i, entry := range s.shader.entries {
 		s.attempt(entry.f.Global, func() {
-			s.startModes(ids[i], stated[entry.f.Value])
+			s.startModes(ids[i], entry.Stage, stated[entry.f.Value])
 			s.stageModes(ids[i], entry.EntryPoint, reached[ids[i]])
 			s.checkRestrictions(ids[i], entry, marks[ids[i]])
 			s.checkInterface(entry.Stage, reached[ids[i]])

@@ -30,7 +30,7 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 		s.storageCapabilities(v)
 		s.globalVariable(id, s.pointerToID(v.class, s.variableType(v)), v.class, initializer...)
 		s.name(id, g.Name)
-		s.statedDecorations(id, decorations, len(s.out.Annotations))
+		s.statedDecorations(id, s.carrierOf(v.class), decorations, len(s.out.Annotations))
 		if s.shader.variables[id] = v; v.isBuiltIn && v.class == spirv.StorageClassInput {
 			s.builtIns = append(s.builtIns, builtInVariable{v.builtIn, id})
 		}

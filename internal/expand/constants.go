@@ -78,11 +78,16 @@ func isSayable(m *ir.Module, t *target.Target, v ir.Value) bool {
 
 // Constants computes by instructions the constant operands of f that the target cannot say. [Prepare] does so too, for a whole module.
 func Constants(f *ir.Function, t *target.Target) {
-	unsayable := func(c ir.Value) bool { return c.IsConst() && !isSayable(f.Module, t, c) }
-	for v := range f.All() {
-		if slices.ContainsFunc(f.Args(v), unsayable) {
-			ir.NewBuilder(f).Materialize(f.Module.ConstantsHolding(unsayable))
-			return
+	m, known := f.Module, map[ir.Value]bool{}
+	var unsayable func(c ir.Value) bool
+	unsayable = func(c ir.Value) bool {
+		if kind := m.ConstKind(c); kind != ir.ConstExpr && kind != ir.ConstAggregate {
+			return false
 		}
+		if _, ok := known[c]; !ok {
+			known[c] = !isSayable(m, t, c) || slices.ContainsFunc(m.Operands(c), unsayable)
+		}
+		return known[c]
 	}
+	ir.NewBuilder(f).Materialize(unsayable)
 }

@@ -29,7 +29,7 @@ func Prepare(m *ir.Module, t *target.Target) error {
 	return expandFunctions(m, t, func(x *expander) {
 		x.Func.OrderBlocks()
 		if unsayable != nil {
-			x.Materialize(unsayable)
+			x.Materialize(unsayable.Has)
 		}
 		x.matchCalls()
 	})

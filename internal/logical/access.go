@@ -66,7 +66,7 @@ func (x access) whole(t ir.Type, a address) (place, bool) {
 }
 
 func (x access) read(p place) ir.Value {
-	if x.r.isOpaque() {
+	if x.step(); x.r.isOpaque() {
 		return x.readTexel(x.p, x.r, p.path)
 	}
 	if x.r.space == target.PushConstant {

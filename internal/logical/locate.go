@@ -53,6 +53,7 @@ func (p place) room() int64 {
 // LLVM lets an index run on from one element or member into the next, so nothing is
 // taken from the types that the getelementptr instructions named.
 func (l *legalizer) locate(r *root, a address, accept func(*shape) bool) place {
+	l.step()
 	s, path := r.shape, l.path[:0]
 	defer func() { l.path = path }()
 	switch {

@@ -54,6 +54,7 @@ type legalizer struct {
 	b      *ir.Builder // nil until the rewrite
 
 	linking     bool // the analysis is in its first sweep
+	stepsLeft   int
 	spare       []pointer
 	path        []ir.Value
 	merges      []merge
@@ -93,12 +94,13 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 	l := &legalizer{
 		m: m, target: t, roots: []*root{{}}, globals: make([][]*root, m.NumGlobals()),
 		resources: map[descriptor][]*root{}, constantBuffers: map[ir.Value]constantBuffer{},
-		shapes: map[shapeKey]*shape{}, encodings: map[ir.Type]ir.Type{},
+		shapes: map[shapeKey]*shape{}, encodings: map[ir.Type]ir.Type{}, stepsLeft: maxSteps,
 	}
 	var functions []*facts
 	transfers := false
 	for _, f := range m.Functions {
 		if transfers = transfers || isTransfer(f.Intrinsic); !f.IsDeclaration() {
+			l.stepsLeft += stepsPerInstruction * f.NumValues()
 			functions = append(functions, &facts{f: f, stored: map[ir.Type]*pointer{}, allocas: map[ir.Value][]*root{}, storedTypes: map[ir.Value]ir.Type{}})
 		}
 	}
@@ -127,6 +129,11 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 
 // prepareTypes keeps the input from using the types that this package makes, and splits any vectors of pointers.
 func prepareTypes(m *ir.Module, t *target.Target) error {
+	for _, scalar := range [...]ir.Type{ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double} {
+		if info := m.Info(scalar); info.Size != info.StoreSize {
+			return m.Errorf(0, "the data layout pads %s, and Vulkan does not; use the layout of a Vulkan target, or state none", m.TypeString(scalar))
+		}
+	}
 	vectors := false
 	for id := range ir.Type(m.NumTypes()) {
 		info := m.Info(id)

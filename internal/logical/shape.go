@@ -88,7 +88,7 @@ func (l *legalizer) newShape(t ir.Type, style style) *shape {
 		return s
 	case info.Kind == ir.TargetKind:
 		return &shape{typ: t, size: size, natural: true}
-	case info.Kind == ir.VectorKind || !slices.Contains([]uint32{8, 16, 32, 64}, info.Bits):
+	case info.Kind == ir.VectorKind || t == ir.BFloat || !slices.Contains([]uint32{8, 16, 32, 64}, info.Bits):
 		return &shape{typ: t, size: size, odd: true}
 	}
 	return &shape{typ: t, size: size, natural: true, widths: uint8(size)}

@@ -4,12 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/internal/legalize"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
-// maxParts limits the scalars that one load or store of an aggregate is split into.
-const maxParts = 1 << 16
+// Limits on taking accesses apart, so that a small module cannot become a huge one.
+const (
+	maxParts = 1 << 16                // scalars in an aggregate that is loaded or stored
+	maxBits  = 64 * legalize.MaxLanes // in a number or a vector
+
+	// maxSteps is how often a module of any size may look up a part. Each of its instructions allows stepsPerInstruction more.
+	maxSteps            = 1 << 20
+	stepsPerInstruction = 64
+)
+
+// step accounts for the work on one part of an access.
+func (l *legalizer) step() {
+	if l.stepsLeft--; l.stepsLeft < 0 {
+		l.fail("the loads and stores of this module split into too many parts for Vulkan; copy large values with llvm.memcpy or in loops")
+	}
+}
 
 // survey looks at every access of the function, to learn which variables are used and which must become words.
 func (l *legalizer) survey() {
@@ -104,10 +119,10 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 // surveyParts takes an access apart as [legalizer.load] and [legalizer.store] will.
 func (l *legalizer) surveyParts(r *root, a address, t ir.Type, writes bool) {
 	info := l.m.Info(t)
+	if info.Leaves > maxParts || l.m.Lanes(t) > legalize.MaxLanes || l.m.BitsOf(t) > maxBits {
+		l.fail("an access of %s has too many parts for Vulkan; copy it with llvm.memcpy", l.m.TypeString(t))
+	}
 	if info.IsAggregate() || info.Kind == ir.VectorKind && l.hasLanesInMemory(t) {
-		if info.Leaves > maxParts {
-			l.fail("an access of %s has too many parts for Vulkan; copy it with llvm.memcpy", l.m.TypeString(t))
-		}
 		for i := range info.NumMembers() {
 			l.surveyParts(r, a.plus(int64(l.m.MemberOffset(t, i))), info.Member(i), writes)
 		}

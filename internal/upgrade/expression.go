@@ -8,7 +8,7 @@ func Expressions(m *ir.Module) {
 	retired := m.ConstantsHolding(func(v ir.Value) bool { return m.ConstKind(v) == ir.ConstExpr && isRetired(m.Expr(v).Op) })
 	for _, f := range m.Functions {
 		if retired != nil && !f.IsDeclaration() {
-			ir.NewBuilder(f).Materialize(retired)
+			ir.NewBuilder(f).Materialize(retired.Has)
 		}
 	}
 }

@@ -40,6 +40,23 @@ func sharedCalls(w *writer, n int) {
 	}
 }
 
+// ownThings has n kernels that share nothing, so work for each function on a table of the module's shows.
+func ownThings(w *writer, n int) {
+	for i := range n {
+		w.at(i, `%S$i = type { i24, [$j x i32] }
+@g$i = internal GLOBAL global %S$i zeroinitializer
+@p$i = internal GLOBAL global ptr GLOBAL getelementptr (i8, ptr GLOBAL @g$i, i32 4)
+define internal i32 @f$i(ptr GLOBAL %p, i32 %x) noinline {
+  %at = getelementptr i32, ptr GLOBAL %p, i32 %x
+  %y = atomicrmw nand ptr GLOBAL %at, i32 $i monotonic
+  ret i32 %y
+}`)
+		w.kernel(i)
+		w.at(i, "  %p = load ptr GLOBAL, ptr GLOBAL @p$i\n  %x1 = call i32 @f$i(ptr GLOBAL %p, i32 %x0)")
+		w.result(1)
+	}
+}
+
 // imports gives many names and decorations.
 func imports(w *writer, n int) {
 	w.repeat(n, "declare spir_func signext i16 @imported$i(PTR noalias readonly, i8 zeroext)")

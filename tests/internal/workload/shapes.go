@@ -27,6 +27,7 @@ func Shapes() []Shape {
 		{Name: "call-chain", write: callChain},
 		{Name: "pointer-calls", write: pointerCalls},
 		{Name: "shared-calls", write: sharedCalls},
+		{Name: "own-things", write: ownThings},
 		{Name: "globals", write: globals},
 		{Name: "linked-globals", write: linkedGlobals, OpenCLOnly: true},
 		{Name: "address-table", write: addressTable, OpenCLOnly: true},

@@ -1,0 +1,87 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/llc-spirv/llcspirv/internal/shader"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// This file says where the decorations and execution modes that metadata states may stand, which the grammar does not.
+
+// A carrier is a set of the things that metadata can decorate.
+type carrier uint8
+
+const (
+	onValue carrier = 1 << iota
+	onFunction
+	onParameter
+	onLocal     // an alloca
+	onInterface // an input or output
+	onResource  // a buffer, image or sampler
+	onGlobal    // any other variable
+
+	onGlobals = onInterface | onResource | onGlobal
+	onMemory  = onGlobals | onLocal | onParameter
+)
+
+func (s *selector) carrierOf(class spirv.StorageClass) carrier {
+	switch class {
+	case spirv.StorageClassInput, spirv.StorageClassOutput:
+		return onInterface
+	case spirv.StorageClassStorageBuffer, spirv.StorageClassUniform, spirv.StorageClassUniformConstant:
+		if s.target.Vulkan {
+			return onResource
+		}
+	}
+	return onGlobal
+}
+
+// carriersOf returns what may have the decoration d.
+func carriersOf(d spirv.Decoration) carrier {
+	switch d {
+	case spirv.DecorationSpecId, spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationRowMajor, spirv.DecorationColMajor,
+		spirv.DecorationArrayStride, spirv.DecorationMatrixStride, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked:
+		return 0 // they are for types and constants
+	case spirv.DecorationBuiltIn, spirv.DecorationLocation, spirv.DecorationComponent, spirv.DecorationIndex, spirv.DecorationFlat,
+		spirv.DecorationNoPerspective, spirv.DecorationCentroid, spirv.DecorationSample, spirv.DecorationPatch, spirv.DecorationInvariant,
+		spirv.DecorationOffset, spirv.DecorationStream, spirv.DecorationXfbBuffer, spirv.DecorationXfbStride:
+		return onInterface
+	case spirv.DecorationBinding, spirv.DecorationDescriptorSet, spirv.DecorationInputAttachmentIndex:
+		return onResource
+	case spirv.DecorationLinkageAttributes:
+		return onGlobals | onFunction
+	case spirv.DecorationConstant:
+		return onGlobals | onLocal
+	case spirv.DecorationRestrict, spirv.DecorationAliased, spirv.DecorationVolatile, spirv.DecorationCoherent:
+		return onMemory
+	case spirv.DecorationNonWritable, spirv.DecorationNonReadable:
+		return onResource
+	case spirv.DecorationFuncParamAttr:
+		return onFunction | onParameter
+	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap, spirv.DecorationFPRoundingMode, spirv.DecorationSaturatedConversion,
+		spirv.DecorationFPFastMathMode, spirv.DecorationNoContraction, spirv.DecorationUniform, spirv.DecorationUniformId:
+		return onValue
+	}
+	return ^carrier(0)
+}
+
+// checkMode refuses a mode that the entry point cannot have. A kernel counts as a compute shader.
+func (s *selector) checkMode(stage shader.Stage, mode spirv.ExecutionMode, operands []spirv.Word) {
+	suits := true
+	switch {
+	case mode == spirv.ExecutionModeLocalSize || mode == spirv.ExecutionModeLocalSizeId:
+		if suits = stage == shader.Compute; slices.Contains(operands, 0) {
+			s.fail("the size of a work-group must be at least 1 in each dimension")
+		}
+	case mode == spirv.ExecutionModePixelCenterInteger || mode == spirv.ExecutionModeOriginLowerLeft:
+		suits = false // Vulkan has neither
+	case spirv.ExecutionModeOriginUpperLeft <= mode && mode <= spirv.ExecutionModeDepthUnchanged:
+		suits = stage == shader.Fragment && mode != spirv.ExecutionModePointMode
+	case mode <= spirv.ExecutionModeOutputTriangleStrip && mode != spirv.ExecutionModeLocalSizeHint:
+		suits = false // they are for tessellation and geometry
+	}
+	if !suits {
+		s.fail("this entry point cannot have the execution mode %v; remove it from !%s", mode, executionModeName)
+	}
+}
