@@ -235,9 +235,9 @@ func directed(name string, f format, mode big.RoundingMode) floatOp {
 		a, b, exact := big.NewFloat(x), big.NewFloat(y), new(big.Float).SetPrec(precision).SetMode(mode)
 		switch name {
 		case "fadd":
-			exact.Add(a, b)
+			add(exact, a, b)
 		case "fsub":
-			exact.Sub(a, b)
+			add(exact, a, b.Neg(b))
 		case "fmul":
 			exact.Mul(a, b)
 		case "fdiv":
@@ -245,8 +245,16 @@ func directed(name string, f format, mode big.RoundingMode) floatOp {
 		case "sqrt":
 			exact.SetMode(big.ToNearestEven).Sqrt(a).SetPrec(precision / 2) // the second rounding makes an exact root exact
 		default:
-			exact.Add(exact.Mul(a, b), big.NewFloat(z))
+			add(exact, exact.Mul(a, b), big.NewFloat(z))
 		}
 		return f.value(f.roundExact(exact, mode))
 	}}
+}
+
+// add is dst.Add with IEEE 754's rule that zeros of opposite signs give -0 when rounding down.
+func add(dst, x, y *big.Float) {
+	opposite := x.Signbit() != y.Signbit()
+	if dst.Add(x, y); opposite && dst.Sign() == 0 && dst.Mode() == big.ToNegativeInf {
+		dst.Neg(dst.Abs(dst))
+	}
 }

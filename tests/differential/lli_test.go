@@ -12,7 +12,7 @@ import (
 
 func hostTarget(uint64) target {
 	const layout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-	return target{triple: "x86_64-unknown-linux-gnu", Options: randomir.Options{DataLayout: layout, BufferSpace: 1, Features: randomir.AllFeatures &^ randomir.Rarities}}
+	return target{triple: "x86_64-unknown-linux-gnu", Options: randomir.Options{DataLayout: layout, BufferSpace: 1, Features: randomir.AllFeatures &^ (randomir.Rarities | randomir.BFloats)}}
 }
 
 // TestInterpreterAgreesWithLLI checks the oracle against LLVM's own code generator.

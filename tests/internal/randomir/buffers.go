@@ -186,7 +186,7 @@ func (g *generator) loadInput(t ir.Type) *value {
 	}
 	start, align := 0, 1<<g.IntN(4)
 	for i, float := range floatSections {
-		if float == g.Scalar(t) {
+		if float == g.Scalar(t) { // the integers serve as bfloats too
 			start, align = i*sectionSize, g.bits(t)/8
 		}
 	}

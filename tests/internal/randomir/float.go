@@ -90,7 +90,7 @@ func (g *generator) floatCast() {
 	x := g.pickFloat()
 	to, sign := g.like(x.typ, g.scalarType), choose(g, "s", "u")
 	switch {
-	case to == 0 || to == x.typ:
+	case to == 0 || g.isFloat(to) && g.bits(to) == g.bits(x.typ):
 	case g.isFloat(to) && g.bits(to) < g.bits(x.typ):
 		g.define(g.cast("fptrunc", x, to))
 	case g.isFloat(to):

@@ -34,6 +34,8 @@ const (
 	Globals
 	// Halves are floats of 16 bits.
 	Halves
+	// BFloats are the other floats of 16 bits.
+	BFloats
 	// FloatMath is arithmetic and ordering on floats, whose results Vulkan leaves open where a subnormal is involved.
 	FloatMath
 	// InexactMath is fdiv, frem, sqrt and fma, which an API may let a device approximate.

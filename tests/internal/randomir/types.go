@@ -28,6 +28,9 @@ func (g *generator) floatType() ir.Type {
 	if g.has(Halves) && g.oneIn(5) {
 		return ir.Half
 	}
+	if g.has(BFloats) && g.oneIn(10) {
+		return ir.BFloat
+	}
 	return choose(g, ir.Float, ir.Float, ir.Double)
 }
 

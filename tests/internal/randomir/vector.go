@@ -105,7 +105,7 @@ func (g *generator) aggregate() {
 func (g *generator) rareIntrinsic() {
 	v := g.pickVector()
 	t, lanes, flags := v.typ, g.Lanes(v.typ), g.Like(v.typ, ir.I1)
-	switch g.IntN(12) {
+	switch g.IntN(13) {
 	case 0:
 		g.define(g.apply("vector.splice.left", v, g.operand(t), g.int(ir.I32, g.IntN(lanes))))
 	case 1:
@@ -144,7 +144,13 @@ func (g *generator) rareIntrinsic() {
 			rows--
 		}
 		g.define(g.apply("matrix.transpose", v, g.int(ir.I32, rows), g.int(ir.I32, lanes/rows)))
-	case 10, 11:
+	case 10:
+		if inner := choose(g, 1, 2, 3); lanes%inner == 0 && g.isInt(t) {
+			product := g.VectorType(lanes/inner, g.Scalar(t))
+			column := g.operand(g.VectorType(inner, g.Scalar(t)))
+			g.define(g.intrinsic(product, "matrix.multiply", types(product, t, column.typ), v, column, g.int(ir.I32, lanes/inner), g.int(ir.I32, inner), g.int(ir.I32, 1)))
+		}
+	case 11, 12:
 		g.predicated(v)
 	}
 }
