@@ -13,6 +13,7 @@ import (
 	"flag"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -143,10 +144,12 @@ func TestPassAlone(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		for _, c := range capabilities {
-			require.NoError(t, out.NeedCapability(c))
+		const headerWords = 5
+		words := out.Words()
+		for _, c := range capabilities { // which the target would refuse
+			words = slices.Insert(words, headerWords, spirv.AppendInst(nil, spirv.OpCapability, spirv.Word(c))...)
 		}
-		return cmp.Or(compare(want, got), testenv.Validation(t, spirv.Encode(out.Words())))
+		return cmp.Or(compare(want, got), testenv.Validation(t, spirv.Encode(words)))
 	}
 	t.Run("Functions", func(t *testing.T) {
 		// It is the capability Shader that makes the validator ask for structured control flow.
