@@ -1,7 +1,7 @@
 // Package llcspirv compiles LLVM IR to SPIR-V for OpenCL and Vulkan.
 //
 // [Compile] takes a file's contents, as text or bitcode from LLVM 14 to 23.
-// [CompileModule] takes a module that was built with package ir or read by [Parse].
+// [CompileModule] takes a module that was built with packages gpu and ir, or read by [Parse].
 // If either returns no error, the result is a valid module that computes what the
 // IR says, and the same input and options give the same bytes on every machine.
 //

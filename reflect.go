@@ -1,7 +1,6 @@
 package llcspirv
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -26,6 +25,8 @@ func (r *Result) Reflect() *Reflection {
 			if function == 0 {
 				x.note(inst)
 				globals = append(globals, inst)
+			} else if x.isShader {
+				x.noteUses(function, inst)
 			}
 		}
 	}
@@ -35,7 +36,7 @@ func (r *Result) Reflect() *Reflection {
 	for _, inst := range globals {
 		x.global(inst)
 	}
-	slices.SortStableFunc(x.Bindings, func(a, b Binding) int { return cmp.Or(cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding)) })
+	x.sort()
 	return &x.Reflection
 }
 
@@ -51,7 +52,9 @@ type idFacts struct {
 	name        string
 	annotations []spirv.Instruction // decorations and execution modes
 	params      []spirv.Instruction
-	size, align uint64 // of a type
+	size, align uint64     // of a type
+	uses        []spirv.ID // of a shader's function: the variables that it names and the functions that it calls
+	users       []int      // of a shader's variable or function: the entry points that reach it
 }
 
 // note records an instruction that comes before the functions.
@@ -69,7 +72,7 @@ func (x *reflector) note(inst spirv.Instruction) {
 		}
 	case spirv.OpName:
 		x.ids[args[0]].name, _ = spirv.DecodeString(args[1:])
-	case spirv.OpDecorate, spirv.OpMemberDecorate, spirv.OpExecutionMode:
+	case spirv.OpDecorate, spirv.OpMemberDecorate, spirv.OpExecutionMode, spirv.OpExecutionModeId:
 		x.ids[args[0]].annotations = append(x.ids[args[0]].annotations, inst)
 	default:
 		if id := inst.Result(); id != 0 {
@@ -155,36 +158,41 @@ func (x *reflector) measureStruct(id spirv.ID, members []spirv.ID) (size, align 
 }
 
 func (x *reflector) entryPoint(args []spirv.Word) {
-	e, function := EntryPoint{Stage: spirv.ExecutionModel(args[0]).String()}, args[1]
+	e, function := EntryPoint{Stage: Stage(spirv.ExecutionModel(args[0]).String())}, args[1]
 	e.Name, _ = spirv.DecodeString(args[2:])
 	size, _ := x.annotation(function, spirv.OpExecutionMode, spirv.Word(spirv.ExecutionModeLocalSize))
 	copy(e.WorkgroupSize[:], size)
+	constants, _ := x.annotation(function, spirv.OpExecutionModeId, spirv.Word(spirv.ExecutionModeLocalSizeId))
+	for i, id := range constants {
+		e.WorkgroupSize[i] = uint32(x.constant(id))
+	}
 	for _, param := range x.ids[function].params {
 		e.Arguments = append(e.Arguments, x.argument(param.Result(), x.ids[param.Type()]))
 	}
+	x.markUses(function, len(x.EntryPoints))
 	x.EntryPoints = append(x.EntryPoints, e)
 }
 
 func (x *reflector) argument(id spirv.ID, t idFacts) Argument {
-	a := Argument{Name: x.ids[id].name, Kind: "value", Size: t.size}
+	a := Argument{Name: x.ids[id].name, Kind: ValueArgument, Size: t.size}
 	_, byValue := x.decoration(id, spirv.DecorationFuncParamAttr, spirv.Word(spirv.FunctionParameterAttributeByVal))
 	switch op, args := t.definition.Op(), t.definition.Arguments(); {
 	case op == spirv.OpTypePointer && byValue:
 		a.Size = x.ids[args[1]].size
 	case op == spirv.OpTypePointer || op == spirv.OpTypeUntypedPointerKHR:
-		a.Kind, a.AddressSpace = "pointer", addressSpaceName(spirv.StorageClass(args[0]))
+		a.Kind, a.AddressSpace = PointerArgument, addressSpaceName(spirv.StorageClass(args[0]))
 	case op == spirv.OpTypeImage:
-		if a.Kind = "image"; len(args) > 7 {
+		if a.Kind = ImageArgument; len(args) > 7 {
 			a.Access = spirv.AccessQualifier(args[7]).String()
 		}
 	case op == spirv.OpTypePipe:
-		a.Kind, a.Access = "pipe", spirv.AccessQualifier(args[0]).String()
+		a.Kind, a.Access = PipeArgument, spirv.AccessQualifier(args[0]).String()
 	case op == spirv.OpTypeSampler:
-		a.Kind = "sampler"
+		a.Kind = SamplerArgument
 	case op == spirv.OpTypeQueue:
-		a.Kind = "queue"
+		a.Kind = QueueArgument
 	case t.size == 0 && op != spirv.OpTypeStruct:
-		a.Kind = "opaque"
+		a.Kind = OpaqueArgument
 	}
 	return a
 }
@@ -201,61 +209,4 @@ func addressSpaceName(class spirv.StorageClass) string {
 		return "generic"
 	}
 	return "global"
-}
-
-func (x *reflector) global(inst spirv.Instruction) {
-	id := inst.Result()
-	if number, ok := x.decoration(id, spirv.DecorationSpecId); ok {
-		t, kind := x.ids[inst.Type()], "int"
-		switch t.definition.Op() {
-		case spirv.OpTypeBool:
-			kind = "bool"
-		case spirv.OpTypeFloat:
-			kind = "float"
-		}
-		x.SpecConstants = append(x.SpecConstants, SpecConstant{x.ids[id].name, number[0], kind, t.size, x.constant(id)})
-	}
-	if inst.Op() != spirv.OpVariable || !x.isShader {
-		return
-	}
-	class, content := spirv.StorageClass(inst.Arguments()[0]), x.ids[x.ids[inst.Type()].definition.Arguments()[1]]
-	if class == spirv.StorageClassPushConstant {
-		x.PushConstants = append(x.PushConstants, PushConstant{x.ids[id].name, content.size})
-	}
-	set, hasSet := x.decoration(id, spirv.DecorationDescriptorSet)
-	if binding, ok := x.decoration(id, spirv.DecorationBinding); ok && hasSet {
-		b, t := Binding{Name: x.ids[id].name, Set: set[0], Binding: binding[0], Count: 1}, content.definition
-		switch t.Op() {
-		case spirv.OpTypeArray:
-			b.Count, t = x.constant(t.Arguments()[1]), x.ids[t.Arguments()[0]].definition
-		case spirv.OpTypeRuntimeArray:
-			b.Count, t = 0, x.ids[t.Arguments()[0]].definition
-		}
-		b.Kind = descriptorKind(class, t)
-		x.Bindings = append(x.Bindings, b)
-	}
-}
-
-func descriptorKind(class spirv.StorageClass, t spirv.Instruction) string {
-	switch {
-	case class == spirv.StorageClassStorageBuffer:
-		return "StorageBuffer"
-	case class == spirv.StorageClassUniform:
-		return "UniformBuffer"
-	case t.Op() == spirv.OpTypeSampler:
-		return "Sampler"
-	case t.Op() == spirv.OpTypeSampledImage:
-		return "CombinedImageSampler"
-	case t.Op() != spirv.OpTypeImage:
-		return "Other"
-	}
-	switch isBuffer, isStorage := spirv.Dim(t.Arguments()[1]) == spirv.DimBuffer, t.Arguments()[5] == 2; {
-	case isBuffer && isStorage:
-		return "StorageTexelBuffer"
-	case isBuffer:
-		return "UniformTexelBuffer"
-	case isStorage:
-		return "StorageImage"
-	}
-	return "SampledImage"
 }

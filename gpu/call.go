@@ -69,16 +69,16 @@ func (b *Builder) takes(what string, args []ir.Value, types ...ir.Type) bool {
 }
 
 // info describes a type that the user gave, which may be none of this module's.
-func (b *Builder) info(t ir.Type) *ir.TypeInfo {
-	if int(t) >= b.NumTypes() {
+func (m *Module) info(t ir.Type) *ir.TypeInfo {
+	if int(t) >= m.NumTypes() {
 		t = 0
 	}
-	return b.Info(t)
+	return m.Info(t)
 }
 
 // isNumbers reports whether t is a number or a vector that OpenCL C has.
-func (b *Builder) isNumbers(t ir.Type) bool {
-	return b.info(t).Size > 0 && b.Scalar(t) != ir.I1 && mangle.IsArithmetic(b.Module, t)
+func (m *Module) isNumbers(t ir.Type) bool {
+	return m.info(t).Size > 0 && t != ir.I1 && mangle.IsArithmetic(m.Module, t)
 }
 
 func (b *Builder) i32(n uint32) ir.Value { return b.FromBits(ir.I32, uint64(n)) }

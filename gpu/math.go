@@ -120,5 +120,5 @@ func (b *Builder) worksOn(f MathFunc, t ir.Type) bool {
 	case f == Cross && lanes != 3, f >= Dot && lanes > 4:
 		return false
 	}
-	return !isInts && b.isNumbers(t)
+	return !isInts && b.module.isNumbers(t)
 }

@@ -64,10 +64,10 @@ func (p Param) At(set, binding uint32) Param {
 
 func (b *Builder) checkParams(params []Param) bool {
 	for _, p := range params {
-		switch info := b.info(p.content); {
+		switch info := b.module.info(p.content); {
 		case p.kind >= texture:
 			continue
-		case p.kind == scalar && (p.placed || !b.isNumbers(p.content)):
+		case p.kind == scalar && (p.placed || !b.module.isNumbers(p.content)):
 			b.Fail("the scalar %q must be an integer of 8 to 64 bits, a float or a vector, and has no binding; pass anything else as a Uniform", p.name)
 		case info.Size == 0 || info.Traits != 0:
 			b.Fail("%q must hold numbers, or vectors, arrays or structs of them", p.name)
@@ -100,6 +100,9 @@ func (m *Module) openCLKernel(name string, params []Param) (*Builder, []ir.Value
 func (m *Module) argumentType(p Param) ir.Type {
 	switch p.kind {
 	case scalar:
+		if !m.isNumbers(p.content) {
+			return ir.I32 // the verifier would name the type before the mistake
+		}
 		return p.content
 	case buffer, readOnlyBuffer:
 		return m.PointerType(target.Global)
@@ -176,7 +179,7 @@ func (b *Builder) padded(t ir.Type) ir.Type {
 // number or bool: it gives the type, and the value where the host sets none.
 func (b *Builder) SpecConstant(id uint32, fallback ir.Value) ir.Value {
 	t := b.TypeOf(fallback)
-	if !fallback.IsConst() || b.Lanes(t) > 0 || t != ir.I1 && !b.isNumbers(t) {
+	if !fallback.IsConst() || b.Lanes(t) > 0 || t != ir.I1 && !b.module.isNumbers(t) {
 		return b.Fail("the default of specialization constant %d must be a constant number or bool", id)
 	}
 	return b.mangledCall("__spirv_SpecConstant", false, t, b.i32(id), fallback)

@@ -46,7 +46,7 @@ func (b *Builder) port(name string, p port, t ir.Type) ir.Value {
 	switch {
 	case !b.needsVulkan("an input or output"):
 		return 0
-	case b.info(t).Size == 0:
+	case b.module.info(t).Size == 0:
 		return b.Fail("the input or output %q needs a type that has a size", name)
 	case g == nil:
 		g = b.module.variable(name, p.space, t)

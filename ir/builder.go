@@ -283,7 +283,7 @@ func (b *Builder) InsertValue(aggregate, member Value, path ...int) Value {
 // GetElementPtr appends getelementptr over the source element type elem.
 func (b *Builder) GetElementPtr(elem Type, base Value, indices ...Value) Value {
 	args := b.join(base, indices)
-	return b.Emit(Inst{Op: OpGetElementPtr, Type: b.gepType(args, b.TypeOf), Elem: elem}, args...)
+	return b.Emit(Inst{Op: OpGetElementPtr, Type: b.gepType(args), Elem: elem}, args...)
 }
 
 // Alloca appends an alloca of one t.

@@ -101,7 +101,7 @@ func (f *Function) OrderBlocks() {
 	reached[f.Entry()] = true
 	for _, b := range f.Blocks {
 		if !reached[b] {
-			f.SetBlocks(f.ReversePostorder())
+			f.setBlocks(f.ReversePostorder())
 			return
 		}
 		for s := range f.Successors(b) {
@@ -110,8 +110,8 @@ func (f *Function) OrderBlocks() {
 	}
 }
 
-// SetBlocks makes blocks the body, and takes the edges from all other blocks out of the phis.
-func (f *Function) SetBlocks(blocks []Block) {
+// setBlocks makes blocks the body, and takes the edges from all other blocks out of the phis.
+func (f *Function) setBlocks(blocks []Block) {
 	kept := make([]bool, f.NumBlocks())
 	for _, b := range blocks {
 		kept[b] = true

@@ -1,13 +1,11 @@
 package ir
 
-// GEPType returns the result type of a getelementptr with these operands:
+// gepType returns the result type of a getelementptr with these operands:
 // that of the base, as a vector if any operand is one.
-func (f *Function) GEPType(args []Value) Type { return f.Module.gepType(args, f.TypeOf) }
-
-func (m *Module) gepType(args []Value, typeOf func(Value) Type) Type {
-	t := typeOf(args[0])
+func (b *Builder) gepType(args []Value) Type {
+	m, t := b.Module, b.TypeOf(args[0])
 	for _, index := range args[1:] {
-		if shape := typeOf(index); m.Kind(shape) == VectorKind {
+		if shape := b.TypeOf(index); m.Kind(shape) == VectorKind {
 			return m.Like(shape, m.Scalar(t))
 		}
 	}
@@ -21,7 +19,7 @@ func (m *Module) GEPTarget(elem Type, indices []Value) Type {
 		info := m.Info(elem)
 		if info.Kind != StructKind {
 			elem = info.Member(0)
-		} else if field, ok := m.FieldIndex(index); ok {
+		} else if field, ok := m.fieldIndex(index); ok {
 			elem = info.Member(field)
 		} else {
 			return 0
@@ -30,8 +28,8 @@ func (m *Module) GEPTarget(elem Type, indices []Value) Type {
 	return elem
 }
 
-// FieldIndex returns the value of an index into a struct: an integer constant or a splat of one.
-func (m *Module) FieldIndex(index Value) (field uint64, ok bool) {
+// fieldIndex returns the value of an index into a struct: an integer constant or a splat of one.
+func (m *Module) fieldIndex(index Value) (field uint64, ok bool) {
 	switch m.ConstKind(index) {
 	case ConstNull:
 		return 0, true
@@ -49,7 +47,7 @@ func (m *Module) GEPOffset(elem Type, indices []Value, term func(index Value, st
 		if i > 0 {
 			info := m.Info(elem)
 			if info.Kind == StructKind {
-				field, _ := m.FieldIndex(index)
+				field, _ := m.fieldIndex(index)
 				constant, elem = constant+int64(info.Offsets[field]), info.Fields[field]
 				continue
 			}

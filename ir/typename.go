@@ -31,7 +31,7 @@ func (m *Module) AppendType(dst []byte, t Type) []byte {
 		if info.Name != "" {
 			return AppendName(append(dst, '%'), info.Name)
 		}
-		return m.AppendStructBody(dst, t)
+		return m.appendStructBody(dst, t)
 	case FuncKind:
 		dst = m.appendTypes(append(m.AppendType(dst, info.Elem), " ("...), info.Fields)
 		if info.Variadic && len(info.Fields) > 0 {
@@ -54,8 +54,8 @@ func (m *Module) AppendType(dst []byte, t Type) []byte {
 	return append(dst, predeclaredName(t)...)
 }
 
-// AppendStructBody appends the fields of struct t, as in the definition of a named struct.
-func (m *Module) AppendStructBody(dst []byte, t Type) []byte {
+// appendStructBody appends the fields of struct t, as in the definition of a named struct.
+func (m *Module) appendStructBody(dst []byte, t Type) []byte {
 	info := m.Info(t)
 	if info.Opaque {
 		return append(dst, "opaque"...)

@@ -312,7 +312,7 @@ func (c *verifier) gep(inst *Inst, args []Value, types []Type) string {
 		info, field := c.m.Info(t), uint64(0)
 		if info.Kind == StructKind {
 			var known bool
-			if field, known = c.m.FieldIndex(args[i]); !known || index.scalar != I32 || !isSplat(c.m.Operands(args[i])) {
+			if field, known = c.m.fieldIndex(args[i]); !known || index.scalar != I32 || !isSplat(c.m.Operands(args[i])) {
 				return c.say("index %d of getelementptr selects a field of %v, so it must be an i32 constant", i, t)
 			}
 		}

@@ -89,8 +89,8 @@ func (r *Requirements) needNewOp(op Op) error {
 	return err
 }
 
-// NeedEnum records what an enumerant, or each bit of a mask, requires.
-func (r *Requirements) NeedEnum(kind OperandKind, value Word) error {
+// needEnum records what an enumerant, or each bit of a mask, requires.
+func (r *Requirements) needEnum(kind OperandKind, value Word) error {
 	for v := range kind.enumerants(value) {
 		if err := r.needEntry(feature{&kindTable[kind].group, v}); err != nil {
 			return err
@@ -99,8 +99,8 @@ func (r *Requirements) NeedEnum(kind OperandKind, value Word) error {
 	return nil
 }
 
-// Need is [Requirements.NeedEnum] for a typed enumerant.
-func Need[E Enum](r *Requirements, e E) error { return r.NeedEnum(e.Kind(), Word(e)) }
+// Need is [Requirements.needEnum] for a typed enumerant.
+func Need[E Enum](r *Requirements, e E) error { return r.needEnum(e.Kind(), Word(e)) }
 
 // NeedCapability declares c, with the version or extension that provides it.
 func (r *Requirements) NeedCapability(c Capability) error { return Need(r, c) }
@@ -127,7 +127,7 @@ func (r *Requirements) NeedInst(words []Word) error {
 	switch {
 	case op.info().flags&opHasEnums == 0:
 	case op == OpLoad || op == OpStore: // too frequent to walk; their mask is their last fixed operand
-		err = r.NeedEnum(KindMemoryAccess, Instruction(words).word(len(op.Operands())))
+		err = r.needEnum(KindMemoryAccess, Instruction(words).word(len(op.Operands())))
 	default:
 		err = r.needOperands(op, words[1:])
 	}
@@ -144,7 +144,7 @@ func (r *Requirements) needOperands(op Op, operands []Word) error {
 		switch {
 		case refused != nil:
 		case kind.IsEnum():
-			refused = r.NeedEnum(kind, operand[0])
+			refused = r.needEnum(kind, operand[0])
 		case kind == KindLiteralSpecConstantOpInteger:
 			refused = r.NeedOp(Op(operand[0]))
 		}
@@ -155,7 +155,7 @@ func (r *Requirements) needOperands(op Op, operands []Word) error {
 // AllowsOp reports whether [Requirements.NeedOp] would succeed. It records nothing.
 func (r *Requirements) AllowsOp(op Op) bool { return r.allows(feature{&opcodes, Word(op)}) }
 
-// AllowsEnum reports whether [Requirements.NeedEnum] would succeed. It records nothing.
+// AllowsEnum reports whether [Requirements.needEnum] would succeed. It records nothing.
 func (r *Requirements) AllowsEnum(kind OperandKind, value Word) bool {
 	for v := range kind.enumerants(value) {
 		if !r.allows(feature{&kindTable[kind].group, v}) {

@@ -116,7 +116,7 @@ func TestUndefinedFeatures(t *testing.T) {
 	r := NewRequirements(Policy{})
 	assert.ErrorContains(t, r.NeedOp(0xffff), "opcode 65535 is not defined")
 	assert.ErrorContains(t, r.NeedCapability(99999), "Capability 99999 is not defined")
-	assert.ErrorContains(t, r.NeedEnum(KindMemoryAccess, 1<<31), "MemoryAccess 2147483648 is not defined")
+	assert.ErrorContains(t, r.needEnum(KindMemoryAccess, 1<<31), "MemoryAccess 2147483648 is not defined")
 	assert.ErrorContains(t, r.NeedExtInst(SetGLSL, 999), "GLSL.std.450 999 is not defined")
 }
 

@@ -16,6 +16,21 @@ type walker struct {
 // A visitor is given each operand that is not a pair, with its words.
 type visitor func(kind OperandKind, operand []Word)
 
+// IDs returns the ids among the operands of a valid instruction, without its result and type.
+// For an OpSwitch, whose layout depends on a type, it leaves out the cases.
+func (inst Instruction) IDs() (ids []ID) {
+	w := walker{words: inst.Arguments()}
+	if inst.Op() == OpSwitch {
+		w.words = w.words[:2]
+	}
+	_ = w.operands(inst.Op().Arguments(), func(kind OperandKind, operand []Word) { // a valid one gives no error
+		if kind.Category() == CategoryID {
+			ids = append(ids, operand[0])
+		}
+	})
+	return ids
+}
+
 var errTooShort = errors.New("an operand is missing")
 
 // instruction visits all operands of op, and fails unless they use up the words.

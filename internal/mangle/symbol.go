@@ -23,7 +23,7 @@ func Symbol(m *ir.Module, name string, unsigned bool, params []ir.Type) (string,
 		symbol += "v"
 	}
 	for _, t := range params {
-		if w.plain(t) == "" {
+		if t == ir.Void || w.plain(t) == "" {
 			return "", false
 		}
 		symbol += w.compressed(t)
@@ -67,7 +67,7 @@ type writer struct {
 // plain spells t with no substitutions. It returns "" if there is no spelling.
 func (w *writer) plain(t ir.Type) string {
 	switch info := w.m.Info(t); {
-	case t == ir.Void && w.pointee == ir.Void:
+	case t == ir.Void:
 		return "v"
 	case info.Kind == ir.PointerKind:
 		return "P" + qualifier(info.Space) + w.plain(w.pointee)
