@@ -250,6 +250,16 @@ func (m *Module) ByteArray(s string) Value {
 	return m.Aggregate(m.ArrayType(uint64(len(s)), I8), members...)
 }
 
+// Bytes is the inverse of [Module.ByteArray]. A member that is no integer gives a zero byte.
+func (m *Module) Bytes(array Value) string {
+	bytes := make([]byte, m.Info(m.Const(array).Type).Len)
+	for i := range bytes {
+		b, _ := m.Uint(m.Member(array, uint64(i)))
+		bytes[i] = byte(b)
+	}
+	return string(bytes)
+}
+
 // Member returns member i of a constant vector, array or struct, or zero if v is an expression.
 func (m *Module) Member(v Value, i uint64) Value {
 	c := m.Const(v)

@@ -13,13 +13,6 @@ func (m *Module) NewInlineAsm(pointer Type, a InlineAsm) Value {
 
 // InlineAsm describes the constant v, whose kind is ConstAsm.
 func (m *Module) InlineAsm(v Value) InlineAsm {
-	text := func(array Value) string {
-		bytes := make([]byte, m.Info(m.Const(array).Type).Len)
-		for i := range bytes {
-			bytes[i] = byte(m.Const(m.Member(array, uint64(i))).Bits)
-		}
-		return string(bytes)
-	}
 	args := m.Expr(v).Args
-	return InlineAsm{text(args[0]), text(args[1]), !m.IsZero(args[2])}
+	return InlineAsm{m.Bytes(args[0]), m.Bytes(args[1]), !m.IsZero(args[2])}
 }

@@ -90,6 +90,9 @@ func (s *selector) bind(row *builtin, f *ir.Function) *boundBuiltin {
 	if !ok {
 		return nil
 	}
+	if lanes := s.m.Lanes(generic); row.shape != anyShape && lanes > 0 && !s.target.HasCoreLanes(lanes) {
+		return nil // OpenCL C has no such vectors
+	}
 	b := &boundBuiltin{builtin: *row, generic: generic, result: f.Signature().Elem}
 	b.mangled, _ = mangle.Parse(f.Name)
 	if b.unsigned = b.mangled.Param(param).Kind == mangle.Unsigned; b.unsigned && b.unsignedCode != 0 {

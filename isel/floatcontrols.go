@@ -90,7 +90,22 @@ func (s *selector) maxError(call ir.Value, id spirv.ID) {
 	if err != nil {
 		s.fail(`"fpbuiltin-max-error" must be a number, not %q`, text)
 	}
-	s.decorate(id, spirv.DecorationFPMaxErrorDecorationINTEL, math.Float32bits(float32(ulps)))
+	if s.target.Allows(spirv.SPV_INTEL_fp_max_error) || ulps < guaranteedError(s.f.Callee(call).Intrinsic) {
+		s.decorate(id, spirv.DecorationFPMaxErrorDecorationINTEL, math.Float32bits(float32(ulps)))
+	}
+}
+
+// guaranteedError returns a bound, in units of the last place, that OpenCL's full profile keeps without being asked.
+func guaranteedError(intrinsic string) float64 {
+	switch intrinsic {
+	case "fpbuiltin.fadd", "fpbuiltin.fsub", "fpbuiltin.fmul", "fpbuiltin.frem", "fpbuiltin.ldexp":
+		return 0.5
+	case "fpbuiltin.fdiv":
+		return 2.5
+	case "fpbuiltin.sqrt":
+		return 3
+	}
+	return 16
 }
 
 // lowerBothSinCos stores the sine as well as the cosine.

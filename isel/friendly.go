@@ -105,6 +105,9 @@ func (f friendlyOp) lower(s *selector, c builtinCall) spirv.ID {
 		s.do(f.op, call.operands...)
 		return s.unusedResult(c)
 	}
+	if f.op == spirv.OpSampledImage && call.sret == 0 && s.isMadeAtUses(c.inst) {
+		return 0
+	}
 	if s.m.Kind(returned) == ir.PointerKind && call.sret == 0 {
 		return s.friendlyPointer(call)
 	}

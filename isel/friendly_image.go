@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"strings"
+
 	"github.com/llc-spirv/llcspirv/internal/mangle"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
@@ -20,12 +22,33 @@ func (s *selector) imageIn(sampled ir.Type) (image, bool) {
 	return im, ok && s.isTarget(sampled, "spirv.SampledImage")
 }
 
-// sampledImageHere returns a sampled image. One that a call makes is made again, since SPIR-V wants it in the block of its use.
+func isFriendlyCall(f *ir.Function, v ir.Value, start string) bool {
+	callee := f.Callee(v)
+	return callee != nil && callee.IsDeclaration() && strings.HasPrefix(builtinName(callee), friendlyPrefix+start)
+}
+
+// sampledImageHere returns a sampled image. One that a call makes is made at each use, since SPIR-V wants it in that block.
 func (s *selector) sampledImageHere(v ir.Value) spirv.ID {
-	if f := s.f.Callee(v); f != nil && f.IsDeclaration() && builtinName(f) == friendlyPrefix+"SampledImage" {
+	if s.ids[v] == 0 {
 		return s.op(spirv.OpSampledImage, s.typeOf(v), s.value(s.f.Arg(v, 1)), s.value(s.f.Arg(v, 2)))
 	}
-	return s.value(v)
+	return s.ids[v]
+}
+
+// isMadeAtUses reports whether the sampled image v has uses, and only such as [selector.sampledImageHere] serves.
+// It is then not made where it is defined, for Intel's driver fails on one that nothing uses.
+func (s *selector) isMadeAtUses(v ir.Value) bool {
+	if s.onlySampled == nil {
+		s.onlySampled = make(map[ir.Value]bool)
+		for user := range s.f.All() {
+			for _, arg := range s.f.Args(user) {
+				if only, seen := s.onlySampled[arg]; isFriendlyCall(s.f, arg, "SampledImage") && !s.f.Op(user).IsDebug() {
+					s.onlySampled[arg] = (only || !seen) && isFriendlyCall(s.f, user, "Image")
+				}
+			}
+		}
+	}
+	return s.onlySampled[v]
 }
 
 func (s *selector) fitsImageOp(call *friendlyCall) bool {

@@ -67,7 +67,7 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 	case call.dimensions > 1 && s.m.Kind(t) == ir.PointerKind:
 		t = s.m.ArrayType(uint64(call.dimensions), s.sizeType())
 		return s.op(spirv.OpLoad, s.typ(t), s.pointerTo(arg, t)), t
-	case s.isTarget(t, "spirv.SampledImage"):
+	case s.isTarget(t, "spirv.SampledImage") && arg.IsLocal():
 		return s.sampledImageHere(arg), t
 	case attrs.Has(ir.ByVal):
 		t = s.unwrapped(attrs.Pointee)

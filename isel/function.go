@@ -21,6 +21,7 @@ type body struct {
 	casts    [32]pointerCast
 
 	mustNotContract bool
+	onlySampled     map[ir.Value]bool // see [selector.isMadeAtUses]; nil until that is asked
 }
 
 type blockState struct {
@@ -40,6 +41,7 @@ func (s *selector) function(f *ir.Function) {
 	id := s.functionID(f)
 	s.user, s.f, s.pointees, s.mustNotContract = id, f, s.pointers.Locals(f), false
 	s.ids, s.blocks = zeroed(s.ids, f.NumValues()), zeroed(s.blocks, f.NumBlocks())
+	s.onlySampled = nil
 	s.name(id, f.Name)
 	mark := len(s.out.Annotations)
 	if !s.isEntryPoint(f) {

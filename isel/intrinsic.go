@@ -17,6 +17,9 @@ func (s *selector) intrinsic(v ir.Value, f *ir.Function, args []ir.Value) spirv.
 		for _, arg := range args[:n] { // powi has one exponent for all lanes
 			operands = append(operands, s.splat(arg, s.m.Like(t, s.m.Scalar(s.f.TypeOf(arg)))))
 		}
+		if lanes := s.m.Lanes(t); lanes > 0 && !s.target.HasCoreLanes(lanes) {
+			return s.stdByLane(inst, t, operands, args)
+		}
 		return s.std(inst, s.typ(t), operands...)
 	}
 	switch f.Intrinsic {
@@ -49,6 +52,18 @@ func (s *selector) intrinsic(v ir.Value, f *ir.Function, args []ir.Value) spirv.
 		s.fail("SPIR-V has no form for @%s", f.Name)
 	}
 	return 0
+}
+
+// stdByLane applies an instruction to each element of long vectors, which OpenCL.std does not take.
+func (s *selector) stdByLane(inst opencl.Inst, t ir.Type, vectors []spirv.ID, args []ir.Value) spirv.ID {
+	results, elements := make([]spirv.ID, s.m.Lanes(t)), make([]spirv.ID, len(vectors))
+	for lane := range results {
+		for i, vector := range vectors {
+			elements[i] = s.op(spirv.OpCompositeExtract, s.typ(s.m.Scalar(s.f.TypeOf(args[i]))), vector, spirv.Word(lane))
+		}
+		results[lane] = s.std(inst, s.typ(s.m.Scalar(t)), elements...)
+	}
+	return s.op(spirv.OpCompositeConstruct, s.typ(t), results...)
 }
 
 // stdIntrinsic returns the instruction of OpenCL.std for an intrinsic and how many

@@ -136,12 +136,14 @@ func (s *selector) sourceLanguage() {
 	language, version, _ := pair("spirv.Source")
 	if language == spirv.Word(spirv.SourceLanguageUnknown) || !spirv.KindSourceLanguage.Has(language) {
 		major, minor, stated := pair("opencl.ocl.version")
-		if s.out.Has(spirv.CapabilityGenericPointer) && major < 2 { // the older library has nothing for generic pointers
-			major, minor = 2, 0
-		} else if !stated {
+		switch {
+		case major < 2 && s.out.Has(spirv.CapabilityGenericPointer): // or drivers take OpenCL 1.2's, which lack such pointers
+			language, version = spirv.Word(spirv.SourceLanguageOpenCL_CPP), 100000
+		case stated:
+			language, version = spirv.Word(spirv.SourceLanguageOpenCL_C), (major*100+minor)*1000
+		default:
 			return
 		}
-		language, version = spirv.Word(spirv.SourceLanguageOpenCL_C), (major*100+minor)*1000
 	}
 	s.declare(&s.out.Sources, spirv.OpSource, language, version)
 }

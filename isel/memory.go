@@ -40,8 +40,10 @@ func (s *selector) localVariables() {
 		s.ids[v] = s.op(spirv.OpVariable, typ, spirv.Word(spirv.StorageClassFunction))
 		mark := len(s.out.Annotations)
 		s.alignVariable(s.ids[v], inst.Access.Align, inst.Elem)
-		if attached := s.f.Attachments(v); attached != nil {
-			s.statedDecorations(s.ids[v], onLocal, attached.Find(decorationsKind), mark)
+		for _, attached := range s.f.Attachments(v) {
+			if attached.Kind == decorationsKind {
+				s.statedDecorations(s.ids[v], onLocal, attached.Node, mark)
+			}
 		}
 		if length != 0 || s.spaceOf(v) != target.Function {
 			indirect = append(indirect, v)

@@ -49,11 +49,12 @@ func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words
 	return words, hasIDs
 }
 
+const draftHostAccess = 6147
+
 // publishedDecoration renumbers those of SPV_INTEL_global_variable_decorations, a draft that DPC++ writes.
 func publishedDecoration(number uint64) uint64 {
-	const firstDraft = 6147
 	published := [...]spirv.Decoration{spirv.DecorationHostAccessINTEL, spirv.DecorationInitModeALTERA, spirv.DecorationImplementInRegisterMapALTERA}
-	if i := number - firstDraft; i < uint64(len(published)) {
+	if i := number - draftHostAccess; i < uint64(len(published)) {
 		return uint64(published[i])
 	}
 	return number
@@ -71,6 +72,9 @@ func (s *selector) statedDecoration(id spirv.ID, on carrier, md ir.MD, mark int)
 	words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
 	if d := spirv.Decoration(words[0]); carriersOf(d)&on == 0 {
 		s.fail("the decoration %v does not apply to this; remove it from the metadata", d)
+	}
+	if number, _ := s.m.ElemUint(md, 0); number == draftHostAccess { // the draft has None last, not first
+		words[1] = (words[1] + 1) % 4
 	}
 	s.dropDecoration(id, words, mark)
 	op := spirv.OpDecorate

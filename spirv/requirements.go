@@ -234,7 +234,18 @@ func (r *Requirements) satisfy(s *state, f feature) *RefusedError {
 	if refusal := r.chooseCapability(s, n.capabilities()); refusal != nil {
 		return refusal
 	}
+	if s.extendedBy(n) {
+		return nil
+	}
 	return r.provide(s, n)
+}
+
+// extendedBy reports whether n came into core together with a capability that a declared
+// extension provides. The grammar then may name the extension for the capability alone.
+func (s *state) extendedBy(n *need) bool {
+	return len(n.extensions()) == 0 && slices.ContainsFunc(n.capabilities(), func(c Capability) bool {
+		return s.declared.Has(c) && c.need().first == n.first && slices.ContainsFunc(c.need().extensions(), s.extensions.Has)
+	})
 }
 
 // provide picks the version or the extension that n comes from. An enabled extension

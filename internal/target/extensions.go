@@ -61,6 +61,8 @@ func extensionsCalled(name string, disable bool) (set spirv.ExtensionSet, ok boo
 		return spirv.Extensions(e, otherVendorName(e)), true
 	case e == spirv.SPV_EXT_shader_atomic_float16_add: // it adds a type to the other's instruction
 		return spirv.Extensions(e, spirv.SPV_EXT_shader_atomic_float_add), true
+	case e == spirv.SPV_NV_shader_atomic_fp16_vector: // likewise
+		return spirv.Extensions(e, spirv.SPV_EXT_shader_atomic_float_add, spirv.SPV_EXT_shader_atomic_float_min_max), true
 	}
 	return spirv.Extensions(e), true
 }

@@ -19,7 +19,7 @@ func (p *parser) call(inst *ir.Inst) {
 	p.attrSet(&attrs.Result, onValue)
 	space := p.addrSpace(p.m.Layout().ProgramSpace)
 	at, t := p.here(), p.typ()
-	callee := p.callee(space)
+	callee, name := p.callee(space)
 
 	mark := len(p.fields)
 	p.expect('(')
@@ -38,7 +38,7 @@ func (p *parser) call(inst *ir.Inst) {
 	inst.Attrs = p.callAttrs(attrs, p.attrSet(&attrs.Func, onCall))
 	if p.accept('[') {
 		for i := 0; p.more(i, ']'); i++ {
-			p.bundle(inst)
+			p.bundle(inst, name)
 		}
 	}
 }
@@ -47,27 +47,27 @@ func hasType(signature *ir.TypeInfo, result ir.Type, params []ir.Type) bool {
 	return signature.Elem == result && !signature.Variadic && slices.Equal(signature.Fields, params)
 }
 
-// callee takes and pushes what is called. It returns the global if that is named directly.
-func (p *parser) callee(space ir.AddrSpace) *ir.Global {
+// callee takes and pushes what is called. If that is named directly, it returns the name, and the global unless that is undeclared.
+func (p *parser) callee(space ir.AddrSpace) (*ir.Global, string) {
 	if p.acceptWord("asm") {
 		p.args = append(p.args, p.inlineAsm(p.pointerType(space)))
-		return nil
+		return nil, ""
 	}
 	if p.peek() != '@' {
 		p.operand(p.pointerType(space))
-		return nil
+		return nil, ""
 	}
 	at, n := p.here(), p.name()
 	if g := p.globals.get(n); g != nil {
 		p.args = append(p.args, g.Value)
-		return g
+		return g, n.text
 	}
 	if !strings.HasPrefix(n.text, "llvm.") {
 		p.failAt(at, "@%v is not defined; declare it", n)
 	}
 	p.body.undeclared = append(p.body.undeclared, undeclaredCall{definition{n, at}, ir.Value(p.f.NumValues())})
 	p.args = append(p.args, 0)
-	return nil
+	return nil, n.text
 }
 
 // inlineAsm takes what follows the keyword asm. Of its options, only sideeffect means something on a device.
@@ -100,7 +100,7 @@ func (p *parser) argument(attrs *ir.Attrs, i int) {
 }
 
 // bundle takes an operand bundle. Only that of convergence control has a meaning in SPIR-V.
-func (p *parser) bundle(inst *ir.Inst) {
+func (p *parser) bundle(inst *ir.Inst, callee string) {
 	at, tag, mark := p.here(), p.quoted(), len(p.args)
 	p.expect('(')
 	for i := 0; p.more(i, ')'); i++ {
@@ -111,6 +111,10 @@ func (p *parser) bundle(inst *ir.Inst) {
 		}
 	}
 	if tag != "convergencectrl" {
+		// The bundles of an assumption only say more of what may be assumed.
+		if callee != "llvm.assume" {
+			p.failAt(at, "the operand bundle %q cannot be expressed in SPIR-V", tag)
+		}
 		p.dropOperands(mark)
 		return
 	}

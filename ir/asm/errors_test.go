@@ -94,6 +94,7 @@ var refusals = []struct{ text, message string }{
 	{inBody(`→indirectbr ptr %p, []`), "use a switch"},
 	{inBody(`%y = →va_arg ptr %p, i8`), "va_arg is not supported"},
 	{`@g = global ptr →blockaddress(@f, %b)`, "blockaddress is not supported"},
+	{inBody(`call void @f() [ →"deopt"() ]`), `the operand bundle "deopt" cannot be expressed`},
 	{`module →asm "nop"`, "asm is not supported"},
 	{`@g = →ifunc void (), ptr @r`, "ifunc is not supported"},
 	{`declare void @f(<→vscale x 4 x i8>)`, "fixed length"},
