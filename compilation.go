@@ -58,7 +58,7 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 	}
 	pointers := c.typePointers(m)
 	c.passed("typedptr", m)
-	out, err := isel.Select(m, c.target, pointers, isel.Options{Strip: c.Strip, DebugInfo: c.DebugInfo})
+	out, err := isel.Select(m, c.target, pointers, isel.Options{Strip: c.Strip, NoContraction: c.NoContraction, DebugInfo: c.DebugInfo})
 	if err != nil {
 		return nil, err
 	}

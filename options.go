@@ -27,6 +27,8 @@ type Options struct {
 
 	// OptLevel is 0 to 3. From 1 on, the optimizer runs.
 	OptLevel int
+	// NoContraction forbids an OpenCL driver to fuse a multiplication and an addition, even where the IR allows it.
+	NoContraction bool
 	// DebugInfo writes the IR's debug information as NonSemantic.Shader.DebugInfo.100.
 	// It enables SPV_KHR_non_semantic_info. Names and lines are written without it.
 	DebugInfo bool

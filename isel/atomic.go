@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -56,6 +57,7 @@ func (s *selector) atomic(op spirv.Op, access ir.Access, t ir.Type, address ir.V
 // atomicOp appends any atomic instruction on the t at address. It returns zero for one that has no result.
 func (s *selector) atomicOp(op spirv.Op, t ir.Type, address ir.Value, scope, semantics spirv.ID, rest ...spirv.ID) spirv.ID {
 	s.atomicCapabilities(op, t)
+	s.hasGenericAtomic = s.hasGenericAtomic || s.spaceOf(address) == target.Generic
 	if class := s.storageClass(s.spaceOf(address)); class == spirv.StorageClassUniformConstant || class == spirv.StorageClassInput {
 		s.fail("an atomic operation cannot use read-only address space %d; use a plain load, or global memory", s.spaceOf(address))
 	}

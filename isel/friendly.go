@@ -82,6 +82,9 @@ func (f friendlyOp) lower(s *selector, c builtinCall) spirv.ID {
 	if !isCallable(f.op) {
 		s.failCall(c, f.op.String()+" cannot be written as a call")
 	}
+	if !s.out.AllowsOp(f.op) {
+		s.need(s.out.NeedOp(f.op))
+	}
 	call, attrs := &friendlyCall{builtinCall: c, op: f.op, dimensions: f.dimensions, result: c.result}, s.f.Callee(c.inst).Attributes()
 	if attrs.Param(0).Has(ir.StructRet) {
 		call.sret, call.result, call.first, call.next = c.args[0], s.unwrapped(attrs.Param(0).Pointee), 1, 1

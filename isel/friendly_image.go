@@ -53,6 +53,9 @@ func (s *selector) isMadeAtUses(v ir.Value) bool {
 
 func (s *selector) fitsImageOp(call *friendlyCall) bool {
 	op, result, types := call.op, call.result, call.types
+	if len(types) == 0 {
+		return false
+	}
 	im, isImage := s.imageOf(types[0])
 	hasLevels := !im.multisampled && im.dim != spirv.DimBuffer
 	switch op {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
+	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 	"github.com/llc-spirv/llcspirv/spirv/opencl"
@@ -34,6 +35,7 @@ func takesBool(op spirv.Op, operand spirv.Operand) bool {
 
 // addImplied adds the capabilities and operands that follow from a call's types.
 func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
+	s.hasGenericAtomic = s.hasGenericAtomic || call.op.Class() == spirv.ClassAtomic && s.spaceOfType(call.types[0]) == target.Generic
 	switch op := call.op; {
 	case op == spirv.OpAtomicCompareExchange:
 		s.atomicCapabilities(op, call.result)

@@ -39,7 +39,7 @@ func zeroed[T any](old []T, n int) []T {
 
 func (s *selector) function(f *ir.Function) {
 	id := s.functionID(f)
-	s.user, s.f, s.pointees, s.mustNotContract = id, f, s.pointers.Locals(f), false
+	s.user, s.f, s.pointees, s.mustNotContract = id, f, s.pointers.Locals(f), s.NoContraction
 	s.ids, s.blocks = zeroed(s.ids, f.NumValues()), zeroed(s.blocks, f.NumBlocks())
 	s.onlySampled = nil
 	s.name(id, f.Name)

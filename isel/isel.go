@@ -21,8 +21,9 @@ import (
 
 // Options choose what a module holds besides its code.
 type Options struct {
-	Strip     bool // leave out names and lines
-	DebugInfo bool // describe functions, scopes, types and variables, as far as the IR does
+	Strip         bool // leave out names and lines
+	NoContraction bool // let no kernel fuse float operations, whatever their flags
+	DebugInfo     bool // describe functions, scopes, types and variables, as far as the IR does
 }
 
 type selector struct {
@@ -45,6 +46,7 @@ type selector struct {
 	helpers       []func()       // each writes a function that the IR lacks
 	// hasBFloat and floatControls2 spare other modules a look at each float operation.
 	hasBFloat, floatControls2 bool
+	hasGenericAtomic          bool
 	hasFloatDefault           bool // the current entry point has an FPFastMathDefault
 	// firstMode is where the execution modes of the current entry point start.
 	firstMode int
@@ -137,7 +139,8 @@ func (s *selector) sourceLanguage() {
 	if language == spirv.Word(spirv.SourceLanguageUnknown) || !spirv.KindSourceLanguage.Has(language) {
 		major, minor, stated := pair("opencl.ocl.version")
 		switch {
-		case major < 2 && s.out.Has(spirv.CapabilityGenericPointer): // or drivers take OpenCL 1.2's, which lack such pointers
+		// OpenCL 1.2's built-ins lack generic pointers, and Intel's driver takes its atomics for any version of OpenCL C.
+		case s.hasGenericAtomic || major < 2 && s.out.Has(spirv.CapabilityGenericPointer):
 			language, version = spirv.Word(spirv.SourceLanguageOpenCL_CPP), 100000
 		case stated:
 			language, version = spirv.Word(spirv.SourceLanguageOpenCL_C), (major*100+minor)*1000

@@ -159,7 +159,7 @@ func (s *selector) oddInteger(t ir.Type) {
 		capability = spirv.CapabilityInt4TypeINTEL
 	}
 	if refusal := s.out.NeedCapability(capability); refusal != nil {
-		s.fail("the type %s is fixed by an instruction that takes it: %v", s.m.TypeString(t), refusal)
+		s.fail("the type %s is fixed by a built-in or a target type: %v", s.m.TypeString(t), refusal)
 	}
 }
 

@@ -51,12 +51,13 @@ func (test fileTest) outcome(t *testing.T, name string, enabled ...string) strin
 		assert.ErrorContains(t, err, name)
 		return "not in the grammar"
 	}
+	eitherVendor := strings.NewReplacer("_ALTERA_", "_INTEL_").Replace
 	if err != nil {
-		assert.ErrorContains(t, err, "-spirv-ext=+"+name)
+		assert.Contains(t, eitherVendor(err.Error()), eitherVendor("-spirv-ext=+"+name))
 		return "error"
 	}
 	testenv.Validate(t, result.Bytes(), test.settings["validator"]...)
-	if strings.Contains(assembly(t, result), `OpExtension "`+name+`"`) {
+	if strings.Contains(assembly(t, result), eitherVendor(`OpExtension "`+name+`"`)) {
 		assert.True(t, len(enabled) == 1 || opts.DebugInfo, "%s is used though it is disabled", name)
 		return "used"
 	}

@@ -76,7 +76,7 @@ func readFileTest(t *testing.T, path string) fileTest {
 	return test
 }
 
-func (test fileTest) run(t *testing.T, openDevice func(*testing.T) *opencl.Device) {
+func (test fileTest) compilation(t *testing.T) ([]byte, llcspirv.Options) {
 	source := []byte(test.parts["in.ll"])
 	if text, ok := test.parts["in.cl"]; ok {
 		source = compileOpenCL(t, text, test.settings["clang"]...)
@@ -86,6 +86,11 @@ func (test fileTest) run(t *testing.T, openDevice func(*testing.T) *opencl.Devic
 	if text, ok := test.parts["in.ll"]; ok && opts.Triple == "" && !strings.Contains(text, "target triple") {
 		opts.Triple = "spirv64-unknown-unknown"
 	}
+	return source, opts
+}
+
+func (test fileTest) run(t *testing.T, openDevice func(*testing.T) *opencl.Device) {
+	source, opts := test.compilation(t)
 	plain, err := llcspirv.Compile("in.ll", source, opts)
 	if want, ok := test.parts["error"]; ok {
 		for _, line := range trimmedLines(want) {

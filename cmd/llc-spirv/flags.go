@@ -119,14 +119,18 @@ func (c *command) definePeerFlags(flags *flag.FlagSet) {
 		"asm-verbose", "spirv-emit-op-names", "spirv-allow-extra-diexpressions", "spirv-preserve-auxdata", "spirv-mem2reg",
 		"spirv-lower-const-expr", "spirv-erase-cl-md", "spirv-gen-kernel-arg-name-md", "spirv-replace-fmuladd-with-ocl-mad",
 		"spirv-verify-regularize-passes", "preserve-ocl-kernel-arg-type-metadata-through-string", "translator-compatibility-mode",
+		"spirv-emit-function-ptr-addr-space", "spirv-use-llvm-backend-target",
 	} {
 		flags.BoolFunc(name, "", ignore)
 	}
-	for _, name := range [...]string{"mcpu", "mattr", "relocation-model", "spirv-builtin-format", "spirv-target-env"} {
+	for _, name := range [...]string{"mcpu", "mattr", "relocation-model", "spirv-builtin-format", "spirv-target-env", "spirv-ext-inst"} {
 		flags.Func(name, "", ignore)
 	}
-	// The IR's own flags decide what is fused. That is "on", and within what "fast" allows.
-	flags.Func("spirv-fp-contract", "", choice(new(uint8), []string{"on", "fast"}))
+	// Unless it is off, the IR's own flags decide what is fused. That is "on", and within what "fast" allows.
+	flags.Func("spirv-fp-contract", "", func(name string) error {
+		c.NoContraction = name == "off"
+		return choice(new(uint8), []string{"on", "off", "fast"})(name)
+	})
 	for _, name := range [...]string{"r", "to-text", "to-binary", "spirv-text"} {
 		flags.BoolFunc(name, "", func(string) error {
 			return errors.New("llc-spirv only compiles LLVM IR to SPIR-V; for standard assembly use -filetype=asm")

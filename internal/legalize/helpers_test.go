@@ -33,6 +33,7 @@ func parse(t testing.TB, text string) *ir.Module {
 // legalized returns the module in text after [Types], which must leave it valid and legal.
 func legalized(t testing.TB, triple, text string) (*ir.Module, error) {
 	m, tg := parse(t, text), newTarget(t, triple)
+	tg.AdoptTypes(m)
 	if err := Types(m, tg); err != nil {
 		return nil, err
 	}

@@ -44,7 +44,13 @@ func ParseExtensions(list string) (choice ExtensionChoice, err error) {
 func extensionsCalled(name string, disable bool) (set spirv.ExtensionSet, ok bool) {
 	switch name {
 	case "all":
-		return spirv.AllExtensions(), true
+		for e := range spirv.AllExtensions().All() {
+			// Of an extension's two names, every driver knows Intel's.
+			if disable || !strings.HasPrefix(e.String(), "SPV_ALTERA_") || otherVendorName(e) == e {
+				set.Add(e)
+			}
+		}
+		return set, true
 	case "khr":
 		for e := range spirv.AllExtensions().All() {
 			if strings.HasPrefix(e.String(), "SPV_KHR_") {
@@ -109,7 +115,6 @@ var outsideGrammar = [...]struct {
 	{"SPV_INTEL_subgroup_requirements", nil},
 	{"SPV_INTEL_tensor_float32_rounding", []spirv.Extension{spirv.SPV_INTEL_tensor_float32_conversion}},
 	{"SPV_INTEL_token_type", nil},
-	{"SPV_KHR_poison_freeze", nil},
 }
 
 func successorsOf(name string) (set spirv.ExtensionSet, known bool) {

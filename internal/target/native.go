@@ -31,8 +31,8 @@ func isCoreScalar(t ir.Type) bool {
 	return t == ir.Half || t == ir.Float || t == ir.Double || ir.I1 <= t && t <= ir.I64
 }
 
-// AdoptTypes gives the target the types that m cannot do without: those of target types and of instructions that are
-// written as calls, and those in the signatures that other modules see, if their extension is enabled by name.
+// AdoptTypes gives the target the types that m cannot do without: those of target types and of
+// built-in functions, and those in the signatures that other modules see, if their extension is enabled by name.
 func (t *Target) AdoptTypes(m *ir.Module) {
 	if t.Vulkan {
 		return
@@ -46,17 +46,17 @@ func (t *Target) AdoptTypes(m *ir.Module) {
 	}
 	linksIntegers := t.Prefers(spirv.SPV_ALTERA_arbitrary_precision_integers) || t.Prefers(spirv.SPV_INTEL_arbitrary_precision_integers)
 	for _, f := range m.Functions {
-		isInstruction := f.IsDeclaration() && spellsInstruction(f.Name)
+		isBuiltin := f.IsDeclaration() && mayBeBuiltin(f.Name)
 		// A kernel gets bytes from the host, whatever their type.
 		isLinked := f.Linkage == ir.External && f.Intrinsic == "" && f.CallConv != ir.CallSPIRKernel
 		consider := func(id ir.Type) {
-			if scalar := m.Info(m.Scalar(id)); isInstruction {
+			if scalar := m.Info(m.Scalar(id)); isBuiltin {
 				t.adopt(m, id)
 			} else if isLinked && scalar.Kind == ir.IntKind && (linksIntegers || scalar.Bits == 4 && t.Prefers(spirv.SPV_INTEL_int4)) {
 				t.adopt(m, m.Scalar(id))
 			}
 		}
-		if isInstruction || linksIntegers || t.Prefers(spirv.SPV_INTEL_int4) {
+		if isBuiltin || linksIntegers || t.Prefers(spirv.SPV_INTEL_int4) {
 			consider(f.Signature().Elem)
 			for i, param := range f.Signature().Fields {
 				consider(param)
@@ -66,10 +66,10 @@ func (t *Target) AdoptTypes(m *ir.Module) {
 	}
 }
 
-// spellsInstruction reports whether a function's name is that of SPIR-V-friendly IR, or of OpenCL C's dot product.
-func spellsInstruction(symbol string) bool {
+// mayBeBuiltin reports whether a function's name is that of SPIR-V-friendly IR, or mangled and in no scope as OpenCL C's are.
+func mayBeBuiltin(symbol string) bool {
 	name := mangle.Name(symbol)
-	return strings.HasPrefix(name, "__spirv_") || strings.HasPrefix(name, "__builtin_spirv_") || name == "dot" && name != symbol
+	return name != symbol && name != "" || strings.HasPrefix(name, "__spirv_") || strings.HasPrefix(name, "__builtin_spirv_")
 }
 
 func (t *Target) adopt(m *ir.Module, id ir.Type) {
