@@ -58,7 +58,7 @@ func (s *selector) atomic(op spirv.Op, access ir.Access, t ir.Type, address ir.V
 func (s *selector) atomicOp(op spirv.Op, t ir.Type, address ir.Value, scope, semantics spirv.ID, rest ...spirv.ID) spirv.ID {
 	s.atomicCapabilities(op, t)
 	s.hasGenericAtomic = s.hasGenericAtomic || s.spaceOf(address) == target.Generic
-	if class := s.storageClass(s.spaceOf(address)); class == spirv.StorageClassUniformConstant || class == spirv.StorageClassInput {
+	if target.IsReadOnly(s.spaceOf(address)) {
 		s.fail("an atomic operation cannot use read-only address space %d; use a plain load, or global memory", s.spaceOf(address))
 	}
 	return s.opOrDo(op, t, append([]spirv.ID{s.pointerTo(address, t), scope, semantics}, rest...)...)

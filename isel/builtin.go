@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
+	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -123,7 +124,7 @@ func (s *selector) argument(c builtinCall, i int) spirv.ID {
 }
 
 func (s *selector) writablePointerTo(c builtinCall, pointer ir.Value, pointee ir.Type) spirv.ID {
-	if class := s.storageClass(s.spaceOf(pointer)); class == spirv.StorageClassUniformConstant || class == spirv.StorageClassInput {
+	if target.IsReadOnly(s.spaceOf(pointer)) {
 		s.failCall(c, "it writes through a pointer to read-only memory; pass one to private, local or global memory")
 	}
 	return s.pointerTo(pointer, pointee)

@@ -168,8 +168,8 @@ func lowerCompareExchange(s *selector, c builtinCall) spirv.ID {
 	}
 	failure, knownFailure := orderFor(spirv.OpAtomicLoad), ir.Monotonic
 	if len(c.args) > 4 {
-		if n, fixed := s.m.Uint(c.args[4]); fixed && n < uint64(len(memoryOrders)) {
-			knownFailure = failure(memoryOrders[n])
+		if n, fixed := s.m.Uint(c.args[4]); fixed {
+			knownFailure = failure(memoryOrders[min(n, uint64(len(memoryOrders)-1))])
 		}
 	}
 	success := s.explicitOrder(c, 3, func(o ir.Ordering) ir.Ordering { return coveringOrder(o, knownFailure) })

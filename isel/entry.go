@@ -84,6 +84,8 @@ func (s *selector) executionMode(entry spirv.ID, mode spirv.ExecutionMode, opera
 		}
 	}
 	if findInstruction(s.out.ExecutionModes, s.firstMode, op, same) < 0 {
+		s.numModes++
+		s.limit(s.numModes, spirv.MaxExecutionModes, "execution modes")
 		s.declare(&s.out.ExecutionModes, op, words...)
 	}
 }

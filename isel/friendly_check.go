@@ -204,7 +204,7 @@ func (s *selector) fitsMemory(call *friendlyCall) bool {
 		return op.Class() != spirv.ClassAtomic && op != spirv.OpLoad && op != spirv.OpStore
 	}
 	space := s.spaceOfType(types[0])
-	writable := space != target.Constant && space != target.Input
+	writable := !target.IsReadOnly(space)
 	switch op {
 	case spirv.OpStore, spirv.OpCopyMemory:
 		return writable

@@ -42,8 +42,9 @@ func (s *selector) sameMatrixShape(a, b ir.Type) bool {
 
 func (s *selector) declareMatrix(t ir.Type) spirv.ID {
 	component, ints := s.componentsOf(t), s.m.Info(t).Ints
-	if kind := s.m.Kind(component); kind != ir.FloatKind && kind != ir.IntKind || component == ir.I1 || !spirv.KindScope.Has(ints[matrixScope]) {
-		s.fail("%s is no valid matrix type; it takes an integer or float type, then scope, rows, columns and use", s.m.TypeString(t))
+	kind, scope := s.m.Kind(component), spirv.Scope(ints[matrixScope])
+	if kind != ir.FloatKind && kind != ir.IntKind || component == ir.I1 || scope != spirv.ScopeWorkgroup && scope != spirv.ScopeSubgroup {
+		s.fail("%s is no valid matrix type; it takes an integer or float type, then scope (2 or 3), rows, columns and use", s.m.TypeString(t))
 	}
 	s.capability(spirv.CapabilityCooperativeMatrixKHR)
 	switch {

@@ -50,6 +50,7 @@ type selector struct {
 	hasFloatDefault           bool // the current entry point has an FPFastMathDefault
 	// firstMode is where the execution modes of the current entry point start.
 	firstMode int
+	numModes  int
 	stage     shader.Stage // of that entry point
 	lines     lineTable
 	shader    shaderState

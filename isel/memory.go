@@ -99,7 +99,7 @@ func (s *selector) store(inst *ir.Inst, value, address ir.Value) {
 		s.atomic(spirv.OpAtomicStore, inst.Access, t, address, s.value(value))
 		return
 	}
-	if space := s.spaceOf(address); space == target.Constant || space == target.Input {
+	if space := s.spaceOf(address); target.IsReadOnly(space) {
 		s.fail("this writes to address space %d, which is read-only; use private, local or global memory", space)
 	}
 	var operands [5]spirv.Word

@@ -167,7 +167,7 @@ func (s *selector) statedModes() map[ir.Value][]ir.MD {
 
 // startModes begins the execution modes of an entry point with the stated ones, which take precedence.
 func (s *selector) startModes(entry spirv.ID, stage shader.Stage, stated []ir.MD) {
-	s.firstMode, s.stage = len(s.out.ExecutionModes), stage
+	s.firstMode, s.numModes, s.stage = len(s.out.ExecutionModes), 0, stage
 	s.hasFloatDefault = slices.ContainsFunc(stated, s.isFloatDefault)
 	for _, defaults := range [...]bool{true, false} { // the others may ask for a default for each type that is left
 		for _, md := range stated {

@@ -32,8 +32,14 @@ var oddities = map[string]oddity{
 		workload.Vulkan, "%v = load volatile i32, ptr addrspace(13) @c",
 		"@c = external addrspace(13) global i32, !spirv.Decorations !{!{i32 30, i32 0}}", "Location does not apply",
 	},
-	"empty work-group": {workload.OpenCL, "", "define spir_kernel void @k() !reqd_work_group_size !{i32 1, i32 0} { ret void }", "at least 1"},
-	"fragment mode":    {workload.Vulkan, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @k0, i32 9}", "cannot have the execution mode EarlyFragmentTests"},
+	"empty work-group":   {workload.OpenCL, "", "define spir_kernel void @k() !reqd_work_group_size !{i32 1, i32 0} { ret void }", "at least 1"},
+	"fragment mode":      {workload.Vulkan, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @k0, i32 9}", "cannot have the execution mode EarlyFragmentTests"},
+	"atomic in code":     {workload.OpenCL, "", "define void @f(ptr addrspace(9) %p) { store atomic i32 1, ptr addrspace(9) %p seq_cst, align 4 ret void }", "read-only"},
+	"device-wide matrix": {workload.OpenCL, `%m = alloca target("spirv.CooperativeMatrixKHR", i32, 1, 8, 8, 0)`, "", "no valid matrix type"},
+	"unknown memory order": {
+		workload.OpenCL, "%v = call i1 @_Z39atomic_compare_exchange_strong_explicitPii(PTR %buf, PTR %buf, i32 1, i32 0, i32 9)",
+		"declare i1 @_Z39atomic_compare_exchange_strong_explicitPii(PTR, PTR, i32, i32, i32)", "",
+	},
 	"stronger on failure": {
 		workload.OpenCL, "%v = call i32 @__spirv_AtomicCompareExchange(PTR %buf, i32 1, i32 0, i32 16, i32 1, i32 2)",
 		"declare i32 @__spirv_AtomicCompareExchange(PTR, i32, i32, i32, i32, i32)", "",

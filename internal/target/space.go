@@ -23,6 +23,9 @@ const (
 	PushConstant
 )
 
+// IsReadOnly reports whether SPIR-V allows no store or atomic operation in an address space.
+func IsReadOnly(space ir.AddrSpace) bool { return space == Constant || space == Input || space == Code }
+
 var storageClasses = [...]spirv.StorageClass{
 	Function:      spirv.StorageClassFunction,
 	Global:        spirv.StorageClassCrossWorkgroup,

@@ -142,6 +142,7 @@ func extremes() []extreme {
 			body: "call void @f(" + list(256, "i32 0") + ")",
 			rest: "define void @f(" + list(256, "i32") + ") noinline { fence seq_cst\nret void }",
 		},
+		{name: "execution modes", refusal: "SPIR-V allows 255", rest: "!spirv.ExecutionMode = !{" + lines(300, "!{ptr @k0, i32 4459, i32 %[1]d},") + "!{}}"},
 		{name: "members", body: local("{" + list(16384, "i32") + "}")},
 		{
 			name: "cases",
