@@ -20,7 +20,7 @@ const (
 	success = iota
 	badInput
 	badUsage
-	interrupted = 130
+	signalled = 128 // plus the signal's number, as in a shell
 )
 
 // version is that of the command where the build does not record one.

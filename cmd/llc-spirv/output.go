@@ -7,11 +7,8 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strconv"
-	"sync"
-	"syscall"
 
 	"golang.org/x/term"
 
@@ -25,9 +22,6 @@ type output struct {
 
 // A draft is a complete file that waits to take the place of another.
 type draft struct{ temporary, final string }
-
-// drafting is held while any draft exists, so that a signal leaves none behind.
-var drafting sync.RWMutex
 
 // writeOutputs replaces no file until all have been written in full.
 func writeOutputs(outputs ...output) error {
@@ -108,23 +102,3 @@ func writeError(path string, err error) error {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-var signalsHandled sync.Once
-
-// finishBeforeSignal lets the last writes of a single job end. That costs less than the thread that waits for a signal.
-func finishBeforeSignal() {
-	signalsHandled.Do(func() { signal.Ignore(os.Interrupt, syscall.SIGTERM) })
-}
-
-// exitCleanlyOnSignal makes a signal end the process as soon as no draft exists.
-func exitCleanlyOnSignal() {
-	signalsHandled.Do(func() {
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		go func() {
-			<-signals
-			drafting.Lock()
-			os.Exit(interrupted)
-		}()
-	})
-}
