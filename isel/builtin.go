@@ -138,6 +138,18 @@ func (s *selector) arguments(dst []spirv.ID, c builtinCall) []spirv.ID {
 	return dst
 }
 
+// literals returns the arguments of c as numbers.
+func (s *selector) literals(c builtinCall) (words []spirv.Word) {
+	for _, arg := range c.args {
+		n, fixed := s.m.Uint(arg)
+		if !fixed {
+			s.failCall(c, "its arguments must be constants")
+		}
+		words = append(words, spirv.Word(n))
+	}
+	return words
+}
+
 // asStd lowers a built-in that is an instruction of OpenCL.std.
 func asStd(s *selector, c builtinCall) spirv.ID {
 	return s.extInst(spirv.SetOpenCL, c.code, s.typ(c.result), s.arguments(make([]spirv.ID, 0, 4), c)...)

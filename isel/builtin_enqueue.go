@@ -62,6 +62,11 @@ var enqueueBuiltins = [...]builtin{
 	{"__get_kernel_max_sub_group_size_for_ndrange_impl", "nppp", lowerKernelQuery, spirv.Word(spirv.OpGetKernelNDrangeMaxSubGroupSize), 0},
 }
 
+func lowerPipeStorage(s *selector, c builtinCall) spirv.ID {
+	s.need(s.out.NeedOp(spirv.OpConstantPipeStorage))
+	return s.dedup.Constant(spirv.OpConstantPipeStorage, s.typ(c.result), s.literals(c)...)
+}
+
 func (s *selector) deviceEvent() ir.Type { return s.m.TargetType("spirv.DeviceEvent", nil, nil) }
 
 // eventList returns a count of events, the events to wait for, and the place for the new one.

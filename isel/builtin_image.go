@@ -63,13 +63,7 @@ func lowerSamplerInitializer(s *selector, c builtinCall) spirv.ID {
 }
 
 func lowerConstantSampler(s *selector, c builtinCall) spirv.ID {
-	var fields [3]uint64
-	for i, arg := range c.args {
-		var fixed bool
-		if fields[i], fixed = s.m.Uint(arg); !fixed {
-			s.failCall(c, "its arguments must be constants")
-		}
-	}
+	fields := s.literals(c)
 	return s.constantSampler(c.result, spirv.SamplerAddressingMode(fields[0]), fields[1] != 0, spirv.SamplerFilterMode(fields[2]))
 }
 

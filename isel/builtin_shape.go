@@ -31,7 +31,10 @@ const anyShape shape = "*"
 var opaqueLetters = [...]struct {
 	letter byte
 	name   string
-}{{'S', "spirv.Sampler"}, {'E', "spirv.Event"}, {'D', "spirv.DeviceEvent"}, {'q', "spirv.Queue"}, {'X', "spirv.Pipe"}, {'R', "spirv.ReserveId"}}
+}{
+	{'S', "spirv.Sampler"}, {'E', "spirv.Event"}, {'D', "spirv.DeviceEvent"}, {'q', "spirv.Queue"},
+	{'X', "spirv.Pipe"}, {'R', "spirv.ReserveId"}, {'Y', "spirv.PipeStorage"}, {'K', "spirv.NamedBarrier"},
+}
 
 func (h shape) param(i int) byte { return h[min(1+i, len(h)-1)] }
 

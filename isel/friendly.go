@@ -49,6 +49,8 @@ func friendlyBuiltins(name string) []builtin {
 		return []builtin{{shape: anyShape, lower: lowerSpecComposite}}
 	case spirv.OpConstantSampler:
 		return []builtin{{shape: "Snnn", lower: lowerConstantSampler}}
+	case spirv.OpConstantPipeStorage:
+		return []builtin{{shape: "Ynnn", lower: lowerPipeStorage}}
 	case spirv.OpAccessChain, spirv.OpInBoundsAccessChain, spirv.OpPtrAccessChain, spirv.OpInBoundsPtrAccessChain:
 		return []builtin{{shape: anyShape, lower: lowerAccessChain, code: spirv.Word(f.op)}}
 	case spirv.OpUntypedAccessChainKHR, spirv.OpUntypedInBoundsAccessChainKHR, spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR:
@@ -81,6 +83,9 @@ type friendlyCall struct {
 func (f friendlyOp) lower(s *selector, c builtinCall) spirv.ID {
 	if !isCallable(f.op) {
 		s.failCall(c, f.op.String()+" cannot be written as a call")
+	}
+	if isForShaders(f.op) {
+		s.failCall(c, f.op.String()+" is for shaders, and no OpenCL driver has it")
 	}
 	if !s.out.AllowsOp(f.op) {
 		s.need(s.out.NeedOp(f.op))
@@ -151,10 +156,25 @@ func isCallable(op spirv.Op) bool {
 	}
 	switch op {
 	case spirv.OpVariable, spirv.OpUntypedVariableKHR, spirv.OpUndef, spirv.OpNop, spirv.OpConstantFunctionPointerINTEL, spirv.OpAsmINTEL,
-		spirv.OpAsmCallINTEL, spirv.OpFunctionPointerCallINTEL, spirv.OpLoopControlINTEL, spirv.OpCompositeConstructContinuedINTEL:
+		spirv.OpAsmCallINTEL, spirv.OpFunctionPointerCallINTEL, spirv.OpLoopControlINTEL, spirv.OpCompositeConstructContinuedINTEL,
+		spirv.OpAsmTargetINTEL, spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL:
 		return false
 	}
 	return op.HasType() == op.HasResult()
+}
+
+// isForShaders names the instructions that only Vulkan has, though the grammar does not ask for the Shader capability.
+func isForShaders(op spirv.Op) bool {
+	switch op {
+	case spirv.OpImageTexelPointer, spirv.OpUntypedImageTexelPointerEXT, spirv.OpBufferPointerEXT, spirv.OpUntypedArrayLengthKHR:
+		return true
+	}
+	for _, vendor := range [...]string{"NV", "ARM", "QCOM", "VALVE"} {
+		if strings.HasSuffix(op.String(), vendor) {
+			return true
+		}
+	}
+	return false
 }
 
 // unwrapped returns the only member of a struct, as SYCL's half holds one.

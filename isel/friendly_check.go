@@ -222,9 +222,10 @@ func (s *selector) fitsMemory(call *friendlyCall) bool {
 
 func (s *selector) fitsGroup(call *friendlyCall) bool {
 	op, types, last := call.op, call.types, call.args[max(len(call.args), 1)-1:]
-	if len(types) > 0 && op.Arguments()[0].Kind == spirv.KindIdScope && op.Class() == spirv.ClassNonUniform {
-		if scope, fixed := s.m.Uint(call.args[call.first]); fixed && scope != uint64(spirv.ScopeSubgroup) && scope != uint64(spirv.ScopeWorkgroup) {
-			return false
+	if len(types) > 0 && op.Arguments()[0].Kind == spirv.KindIdScope && (op.Class() == spirv.ClassNonUniform || op == spirv.OpGroupNonUniformRotateKHR) {
+		scope, fixed := s.m.Uint(call.args[call.first])
+		if fixed && scope != uint64(spirv.ScopeSubgroup) && (scope != uint64(spirv.ScopeWorkgroup) || op != spirv.OpGroupNonUniformRotateKHR) {
+			s.failCall(call.builtinCall, op.String()+" does not work on this scope; pass 3 for the sub-group")
 		}
 	}
 	hasClusterSize := func(at int) bool {

@@ -90,7 +90,9 @@ func (s *selector) fitsMatrixOp(call *friendlyCall) bool {
 		return false
 	}
 	a, b, c := s.m.Info(types[0]).Ints, s.m.Info(types[1]).Ints, s.m.Info(types[2]).Ints
-	return a[matrixScope] == c[matrixScope] && b[matrixScope] == c[matrixScope] &&
+	uses := [...]spirv.CooperativeMatrixUse{spirv.CooperativeMatrixUse(a[matrixUse]), spirv.CooperativeMatrixUse(b[matrixUse]), spirv.CooperativeMatrixUse(c[matrixUse])}
+	return uses == [...]spirv.CooperativeMatrixUse{spirv.CooperativeMatrixUseMatrixAKHR, spirv.CooperativeMatrixUseMatrixBKHR, spirv.CooperativeMatrixUseMatrixAccumulatorKHR} &&
+		a[matrixScope] == c[matrixScope] && b[matrixScope] == c[matrixScope] &&
 		a[matrixRows] == c[matrixRows] && b[matrixColumns] == c[matrixColumns] && a[matrixColumns] == b[matrixRows]
 }
 

@@ -36,10 +36,10 @@ func takesBool(op spirv.Op, operand spirv.Operand) bool {
 // addImplied adds the capabilities and operands that follow from a call's types.
 func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
 	s.hasGenericAtomic = s.hasGenericAtomic || call.op.Class() == spirv.ClassAtomic && s.spaceOfType(call.types[0]) == target.Generic
+	if call.op.Class() == spirv.ClassAtomic {
+		s.suitOrdering(call)
+	}
 	switch op := call.op; {
-	case op == spirv.OpAtomicCompareExchange:
-		s.atomicCapabilities(op, call.result)
-		s.coverFailure(call)
 	case op.Class() == spirv.ClassAtomic && op.HasResult():
 		s.atomicCapabilities(op, call.result)
 	case op == spirv.OpAtomicStore:
@@ -66,18 +66,23 @@ func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
 	}
 }
 
-// coverFailure strengthens the constant semantics of a compare-exchange that succeeds, as [coveringOrder] does.
-func (s *selector) coverFailure(call *friendlyCall) {
-	const equal, unequal = 2, 3
+// suitOrdering gives constant semantics an ordering that the atomic instruction takes, as [orderFor] and [coveringOrder] do.
+func (s *selector) suitOrdering(call *friendlyCall) {
+	const semantics, unequal = 2, 3
 	orderOf := func(semantics uint64) ir.Ordering {
 		return ir.Ordering(max(0, slices.IndexFunc(orderings[:], func(o spirv.MemorySemantics) bool { return uint64(o)&semantics != 0 })))
 	}
-	success, fixed := s.m.Uint(call.args[call.first+equal])
-	failure, _ := s.m.Uint(call.args[call.first+unequal])
-	if stated := orderOf(success); fixed {
-		covering := orderings[coveringOrder(stated, orderOf(failure))]
-		call.operands[equal] = s.uint(spirv.Word(spirv.MemorySemantics(success)&^orderings[stated] | covering))
+	bits, fixed := s.m.Uint(call.args[call.first+semantics])
+	if !fixed {
+		return
 	}
+	stated := orderOf(bits)
+	order := orderFor(call.op)(stated)
+	if call.op == spirv.OpAtomicCompareExchange {
+		failure, _ := s.m.Uint(call.args[call.first+unequal])
+		order = coveringOrder(order, orderOf(failure))
+	}
+	call.operands[semantics] = s.uint(spirv.Word(spirv.MemorySemantics(bits)&^orderings[stated] | orderings[order]))
 }
 
 // broadcastFrom returns the instruction that reads a value from one work-item of the sub-group.

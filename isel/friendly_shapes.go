@@ -57,6 +57,8 @@ var friendlyShapes = [...]struct {
 	{"vpZ vpZn vpZnn vpZnnn", []spirv.Op{spirv.OpUntypedPrefetchKHR}},
 	{"vnnn", []spirv.Op{spirv.OpControlBarrier, spirv.OpControlBarrierArriveINTEL, spirv.OpControlBarrierWaitINTEL}},
 	{"vnn", []spirv.Op{spirv.OpMemoryBarrier}},
+	{"Kn", []spirv.Op{spirv.OpNamedBarrierInitialize}},
+	{"vKnn", []spirv.Op{spirv.OpMemoryNamedBarrier}},
 
 	// Atomics
 	{"Tpnn", []spirv.Op{spirv.OpAtomicLoad}},
@@ -108,6 +110,7 @@ var friendlyShapes = [...]struct {
 	{"vXRnn", []spirv.Op{spirv.OpCommitReadPipe, spirv.OpCommitWritePipe}},
 	{"vnXRnn", []spirv.Op{spirv.OpGroupCommitReadPipe, spirv.OpGroupCommitWritePipe}},
 	{"nXnn", []spirv.Op{spirv.OpGetNumPipePackets, spirv.OpGetMaxPipePackets}},
+	{"XY", []spirv.Op{spirv.OpCreatePipeFromPipeStorage}},
 	{"cR", []spirv.Op{spirv.OpIsValidReserveId}},
 	{"q", []spirv.Op{spirv.OpGetDefaultQueue}},
 	{"D", []spirv.Op{spirv.OpCreateUserEvent}},

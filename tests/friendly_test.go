@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,10 +52,14 @@ func randomCall(r *rand.Rand, op spirv.Op, serial int) string {
 
 // Whatever the types of a call, the compiler refuses it or writes what the validator accepts.
 func TestFriendlyCallsAreValidOrRefused(t *testing.T) {
-	const callsForEach = 600
+	const (
+		triesForEach = 200
+		keptForEach  = 12 // spirv-val's time grows faster than the module
+		opsInAModule = 25
+	)
 	opts := llcspirv.Options{Triple: "spirv64", Extensions: []string{"all"}}
-	isValid := func(text string) error {
-		result, err := llcspirv.Compile("in.ll", []byte(text), opts)
+	validation := func(calls []string) error {
+		result, err := llcspirv.Compile("in.ll", []byte(strings.Join(calls, "")), opts)
 		require.NoError(t, err)
 		return testenv.Validation(t, result.Bytes())
 	}
@@ -65,24 +70,30 @@ func TestFriendlyCallsAreValidOrRefused(t *testing.T) {
 		if !usable.AllowsOp(op) {
 			continue
 		}
-		var calls strings.Builder
-		for serial := range callsForEach {
+		var calls []string
+		for serial := 0; serial < triesForEach && len(calls) < keptForEach; serial++ {
 			text := randomCall(r, op, serial)
-			if _, err := llcspirv.Compile("in.ll", []byte(text), opts); err == nil {
-				calls.WriteString(text)
-			} else {
-				require.NotContains(t, err.Error(), "internal fault", text)
+			_, err := llcspirv.Compile("in.ll", []byte(text), opts)
+			if err == nil {
+				calls = append(calls, text)
+				continue
+			}
+			require.NotContains(t, err.Error(), "internal fault", text)
+			if strings.Contains(err.Error(), "cannot be written as a call") || strings.Contains(err.Error(), "is for shaders") {
+				break
 			}
 		}
-		if calls.Len() > 0 {
-			accepted = append(accepted, calls.String())
+		if len(calls) > 0 {
+			accepted = append(accepted, strings.Join(calls, ""))
 		}
 	}
 	require.Greater(t, len(accepted), 150)
-	if whole := isValid(strings.Join(accepted, "")); whole != nil {
-		for _, calls := range accepted {
-			assert.NoError(t, isValid(calls))
+	for group := range slices.Chunk(accepted, opsInAModule) {
+		if whole := validation(group); whole != nil {
+			for _, calls := range group {
+				assert.NoError(t, validation([]string{calls}))
+			}
+			assert.NoError(t, whole)
 		}
-		require.NoError(t, whole)
 	}
 }
