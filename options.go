@@ -110,7 +110,6 @@ func (c *compilation) chooseTarget(m *ir.Module) error {
 		return m.Errorf(0, "%v", err)
 	}
 	t.Extensions, t.Named, t.UnknownIntrinsics = c.extensions.Enabled, c.extensions.Named, c.UnknownIntrinsics
-	t.AdoptTypes(m)
 	c.target = t
 
 	// As in llc, a triple that overrides the width of pointers brings its own layout.

@@ -1,6 +1,7 @@
 package llcspirv
 
 import (
+	"github.com/llc-spirv/llcspirv/internal/emulate"
 	"github.com/llc-spirv/llcspirv/internal/expand"
 	"github.com/llc-spirv/llcspirv/internal/inputs"
 	"github.com/llc-spirv/llcspirv/internal/legalize"
@@ -29,9 +30,11 @@ const (
 
 // passes lead from any verified module to the legal IR that isel takes. Each row says what is true afterwards.
 var passes = [...]pass{
+	{"builtins", always, emulateBuiltins},     // no call needs an extension that the grammar lacks and plain IR can say
 	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
 	{"inputs", always, inputs.Lower},          // built-in variables are read through calls
 	{"optimize", optimizing, optimize},        // the same meaning in less code
+	{"traps", always, emulate.Traps},          // a trap in a called function reaches the kernel
 	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
 	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction
 	{"intrinsics", always, expand.Intrinsics}, // each intrinsic that is left has an instruction
@@ -40,6 +43,13 @@ var passes = [...]pass{
 	{"pointers", forVulkan, logical.Legalize}, // each access is a chain from one variable
 	{"types", always, legalize.Types},         // each type is one that SPIR-V has, and each memory layout is its natural one
 	{"structure", always, structureFlow},      // each Vulkan loop and selection, and each OpenCL loop with a hint, has a merge block
+}
+
+// emulateBuiltins comes first, since the built-ins that it leaves decide which types the target has.
+func emulateBuiltins(m *ir.Module, t *target.Target) error {
+	emulate.Builtins(m, t)
+	t.AdoptTypes(m)
+	return nil
 }
 
 func optimize(m *ir.Module, _ *target.Target) error { return opt.Optimize(m) }

@@ -57,11 +57,21 @@ func (s *selector) atomic(op spirv.Op, access ir.Access, t ir.Type, address ir.V
 // atomicOp appends any atomic instruction on the t at address. It returns zero for one that has no result.
 func (s *selector) atomicOp(op spirv.Op, t ir.Type, address ir.Value, scope, semantics spirv.ID, rest ...spirv.ID) spirv.ID {
 	s.atomicCapabilities(op, t)
-	s.hasGenericAtomic = s.hasGenericAtomic || s.spaceOf(address) == target.Generic
 	if target.IsReadOnly(s.spaceOf(address)) {
 		s.fail("an atomic operation cannot use read-only address space %d; use a plain load, or global memory", s.spaceOf(address))
 	}
-	return s.opOrDo(op, t, append([]spirv.ID{s.pointerTo(address, t), scope, semantics}, rest...)...)
+	return s.opOrDo(op, t, append([]spirv.ID{s.atomicPointer(address, t), scope, semantics}, rest...)...)
+}
+
+// atomicPointer returns the pointer operand of an atomic instruction on a t. OpenCL
+// leaves one on the Function storage class undefined, and drivers lack it, so that is made generic.
+func (s *selector) atomicPointer(address ir.Value, t ir.Type) spirv.ID {
+	switch s.spaceOf(address) {
+	case target.Function, target.Generic:
+		s.hasGenericAtomic = true
+		return s.genericPointerTo(address, t)
+	}
+	return s.pointerTo(address, t)
 }
 
 // atomicCapabilities asks for those that depend on the type, which the grammar does not show.

@@ -124,10 +124,14 @@ func (s *selector) argument(c builtinCall, i int) spirv.ID {
 }
 
 func (s *selector) writablePointerTo(c builtinCall, pointer ir.Value, pointee ir.Type) spirv.ID {
+	s.checkWritable(c, pointer)
+	return s.pointerTo(pointer, pointee)
+}
+
+func (s *selector) checkWritable(c builtinCall, pointer ir.Value) {
 	if target.IsReadOnly(s.spaceOf(pointer)) {
 		s.failCall(c, "it writes through a pointer to read-only memory; pass one to private, local or global memory")
 	}
-	return s.pointerTo(pointer, pointee)
 }
 
 // arguments appends all the arguments of c to dst.

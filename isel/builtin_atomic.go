@@ -176,13 +176,44 @@ func lowerCompareExchange(s *selector, c builtinCall) spirv.ID {
 	slot := s.writablePointerTo(c, c.args[1], t)
 	expected := s.op(spirv.OpLoad, s.typ(t), slot)
 	old := s.atomicOp(spirv.Op(c.code), t, c.args[0], s.explicitScope(c, 5), success, s.explicitOrder(c, 4, failure), desired, expected)
-	s.do(spirv.OpStore, slot, old)
-	return s.boolAs(s.op(spirv.OpIEqual, s.typ(ir.I1), old, expected), c.result)
+	exchanged := s.op(spirv.OpIEqual, s.typ(ir.I1), old, expected)
+	if s.isInLocalVariable(c.args[1]) {
+		s.do(spirv.OpStore, slot, old)
+	} else { // the exchange may have handed that memory to another work-item, as a push on a list does
+		s.storeUnless(exchanged, c.args[1], old, t)
+	}
+	return s.boolAs(exchanged, c.result)
+}
+
+func (s *selector) isInLocalVariable(pointer ir.Value) bool {
+	for range ir.MaxDepth {
+		if op := s.f.Op(pointer); op != ir.OpAddrSpaceCast && op != ir.OpBitCast && op != ir.OpGetElementPtr {
+			break
+		}
+		pointer = s.f.Arg(pointer, 0)
+	}
+	return s.spaceOf(pointer) == target.Function
+}
+
+// storeUnless stores a t where a condition is false. That takes a branch, so it gets a function of its own.
+func (s *selector) storeUnless(condition spirv.ID, address ir.Value, value spirv.ID, t ir.Type) {
+	pointer, slot := s.f.TypeOf(address), s.pointerType(s.spaceOf(address), t)
+	id := s.helper(s.m.FuncType(ir.Void, ir.I1, pointer, t), func(params []spirv.ID) {
+		store, done := s.out.NewID(), s.out.NewID()
+		s.do(spirv.OpBranchConditional, params[0], done, store)
+		s.do(spirv.OpLabel, store)
+		s.do(spirv.OpStore, s.reinterpret(params[1], s.typ(pointer), slot), params[2])
+		s.do(spirv.OpBranch, done)
+		s.do(spirv.OpLabel, done)
+		s.do(spirv.OpReturn)
+	})
+	s.op(spirv.OpFunctionCall, s.typ(ir.Void), id, condition, s.plainValue(address), value)
 }
 
 func lowerAtomicFlag(s *selector, c builtinCall) spirv.ID {
 	op := spirv.Op(c.code)
-	operands := []spirv.ID{s.writablePointerTo(c, c.args[0], ir.I32), s.explicitScope(c, 2), s.explicitOrder(c, 1, orderFor(op))}
+	s.checkWritable(c, c.args[0])
+	operands := []spirv.ID{s.atomicPointer(c.args[0], ir.I32), s.explicitScope(c, 2), s.explicitOrder(c, 1, orderFor(op))}
 	if !op.HasResult() {
 		s.do(op, operands...)
 		return 0

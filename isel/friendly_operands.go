@@ -74,6 +74,8 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 		return s.op(spirv.OpLoad, s.typ(t), s.pointerTo(arg, t)), t
 	case call.op.Class() == spirv.ClassComposite:
 		return s.plainValue(arg), t
+	case s.m.Kind(t) == ir.PointerKind && call.op.Class() == spirv.ClassAtomic:
+		return s.atomicPointer(arg, s.friendlyPointee(call, operand)), t
 	case s.m.Kind(t) == ir.PointerKind:
 		return s.pointerTo(arg, s.friendlyPointee(call, operand)), t
 	case takesBool(call.op, operand) && s.isInts(t):

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/mangle"
-	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 	"github.com/llc-spirv/llcspirv/spirv/opencl"
@@ -35,7 +34,6 @@ func takesBool(op spirv.Op, operand spirv.Operand) bool {
 
 // addImplied adds the capabilities and operands that follow from a call's types.
 func (s *selector) addImplied(call *friendlyCall, unsigned bool) {
-	s.hasGenericAtomic = s.hasGenericAtomic || call.op.Class() == spirv.ClassAtomic && s.spaceOfType(call.types[0]) == target.Generic
 	if call.op.Class() == spirv.ClassAtomic {
 		s.suitOrdering(call)
 	}
@@ -98,7 +96,6 @@ func (s *selector) broadcastFrom(source ir.Value) spirv.Op {
 var unpublished = [...]struct{ start, rest, extension string }{
 	{"__spirv_JointMatrix", "INTEL", "SPV_INTEL_joint_matrix"},
 	{"__spirv_CooperativeMatrix", "INTEL", "SPV_INTEL_joint_matrix"},
-	{"__spirv_Predicated", "INTEL", "SPV_INTEL_predicated_io"},
 	{"__spirv_ComplexF", "INTEL", "SPV_INTEL_complex_float_mul_div"},
 	{"__spirv_FSigmoid", "INTEL", "SPV_INTEL_sigmoid"},
 	{"__spirv_BuiltIn", "IDINTEL", "SPV_INTEL_hw_thread_queries"},
@@ -125,6 +122,9 @@ func (s *selector) refuseLookalike(f *ir.Function) {
 		if rest, ok := strings.CutPrefix(name, row.start); ok && strings.Contains(rest, row.rest) {
 			s.fail("@%s %s; compile the source without that feature", f.Name, notInGrammar(row.extension))
 		}
+	}
+	if strings.HasPrefix(name, friendlyPrefix+"Predicated") && strings.Contains(name, "INTEL") { // the others have been emulated
+		s.fail("@%s: its types are not those of an instruction of SPV_INTEL_predicated_io", f.Name)
 	}
 	name, isFriendly := strings.CutPrefix(name, friendlyPrefix+"ocl_")
 	name, _, _ = strings.Cut(name, "_R")

@@ -101,7 +101,7 @@ func (s *selector) reinterpret(id, have, want spirv.ID) spirv.ID {
 	return s.op(spirv.OpBitcast, want, id)
 }
 
-// helper returns the id of a function of one block, which is written after those of the module.
+// helper returns the id of a function whose first block starts as given. It is written after those of the module.
 func (s *selector) helper(signature ir.Type, block func(params []spirv.ID)) spirv.ID {
 	id, info, typ := s.out.NewID(), s.m.Info(signature), s.typ(signature)
 	s.helpers = append(s.helpers, func() {

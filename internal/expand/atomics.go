@@ -86,7 +86,8 @@ func (x *expander) isPrivate(pointer ir.Value) bool {
 func (x *expander) isNativeAtomic(a atomicOp) bool {
 	const wordIntegers typeSet = 1<<ir.I32 | 1<<ir.I64
 	const wordFloats typeSet = 1<<ir.Float | 1<<ir.Double
-	if x.isPrivate(a.pointer) { // Vulkan forbids these, and OpenCL drivers lack them
+	// Vulkan forbids these. OpenCL has them through a generic pointer only.
+	if x.isPrivate(a.pointer) && (x.target.Vulkan || x.target.Forbidden.Has(spirv.CapabilityGenericPointer)) {
 		return false
 	}
 	if lanes := x.Lanes(a.t); x.Scalar(a.t) == ir.Half && (lanes == 2 || lanes == 4) {
