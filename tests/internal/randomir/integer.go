@@ -135,6 +135,11 @@ func (g *generator) intIntrinsic() {
 		g.define(g.intrinsic(to, sign+"cmp", types(to, t), x, g.operand(t)))
 	case 9: // which way a fixed-point product rounds is open, so none has a fraction
 		scale := g.IntN(width)
+		if sign == "u" && !g.has(Rarities) {
+			// LLVM 22 looks for the overflow in the wrong limb if the scale is over half the width of a split integer:
+			// its umul.fix.sat.i128(1<<127, 1<<114, 113) is 0, where LangRef demands the greatest value.
+			scale = min(scale, 64)
+		}
 		whole := g.binary("shl", g.operand(t), g.int(t, scale))
 		g.define(g.apply(sign+"mul.fix.sat", x, whole, g.int(ir.I32, scale)))
 	}
@@ -165,6 +170,24 @@ func (g *generator) freeze() {
 		return
 	}
 	x := g.pickInt() // every use of a frozen value must see the same one
-	frozen := g.emit(x.typ, "freeze %v", g.literal(x.typ, choose(g, "poison", "undef")))
+	frozen := g.emit(x.typ, "freeze %v", g.maybePoison(x.typ))
 	g.define(g.binary("sub", g.binary("add", x, frozen), frozen))
+}
+
+// maybePoison returns an integer or a vector of them that only a freeze may use.
+func (g *generator) maybePoison(t ir.Type) *value {
+	switch g.IntN(5) {
+	case 0:
+		return g.binary(choose(g, "shl", "lshr", "ashr", "add nsw", "mul nuw"), g.operand(t), g.operand(t))
+	case 1:
+		if from := g.like(t, g.floatType); from != 0 && g.has(FloatMath) {
+			return g.cast(choose(g, "fptosi", "fptoui"), g.operand(from), t)
+		}
+	case 2:
+		if g.Lanes(t) > 0 {
+			return g.emit(t, "insertelement %v, %v, %v", g.operand(t), g.operand(g.Scalar(t)), g.operand(g.indexType()))
+		}
+		return g.emit(t, "extractelement %v, %v", g.operand(g.vectorOf(t)), g.operand(g.indexType()))
+	}
+	return g.literal(t, choose(g, "poison", "undef"))
 }

@@ -41,7 +41,7 @@ const (
 	// InexactMath is fdiv, frem, sqrt and fma, which an API may let a device approximate.
 	InexactMath
 	// Rarities are what LLVM 22 miscompiles or refuses for x86-64: integers over 128 bits,
-	// six lanes of an odd width over 32 bits, frexp of a vector, modf of a half, and the less common intrinsics.
+	// six lanes of an odd width over 32 bits, frexp of a vector, modf of a half, great scales of umul.fix.sat, and the less common intrinsics.
 	Rarities
 
 	AllFeatures = Rarities<<1 - 1
