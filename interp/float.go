@@ -55,12 +55,21 @@ func (f format) roundExact(x *big.Float, mode big.RoundingMode) uint64 {
 	outward := mode == big.ToPositiveInf && !x.Signbit() || mode == big.ToNegativeInf && x.Signbit()
 	switch {
 	case mode == big.ToNearestEven:
+	case mode == big.ToNearestAway:
+		if order < 0 && isMidway(x, f.value(bits), f.value(bits+1)) {
+			bits++
+		}
 	case order > 0 && !outward:
 		bits--
 	case order < 0 && outward:
 		bits++
 	}
 	return bits
+}
+
+func isMidway(x *big.Float, a, b float64) bool {
+	sum := new(big.Float).SetPrec(64).Add(big.NewFloat(a), big.NewFloat(b)) // exact, for neighbours
+	return sum.SetMantExp(sum, -1).Cmp(x) == 0
 }
 
 // toOdd takes a rounded number and what rounding lost. If that was anything, it returns the neighbour of the exact

@@ -179,7 +179,7 @@ func (d *decoder) roundingOf(c *call) big.RoundingMode {
 		case "round.downward":
 			return big.ToNegativeInf
 		case "round.tonearestaway":
-			trapf("the rounding mode %s is not supported", text)
+			return big.ToNearestAway
 		}
 	}
 	return big.ToNearestEven
@@ -220,6 +220,8 @@ func roundToIntegral(mode big.RoundingMode) func(float64) float64 {
 		return math.Ceil
 	case big.ToNegativeInf:
 		return math.Floor
+	case big.ToNearestAway:
+		return math.Round
 	}
 	return math.RoundToEven
 }

@@ -81,17 +81,28 @@ func (x *expander) isClass(c call) ir.Value {
 	return result
 }
 
-func (x *expander) frexp(c call) ir.Value {
-	v := c.args[0]
-	t, exponentType := x.TypeOf(v), x.Info(c.t).Fields[1]
-	f, magnitude := x.format(t), x.magnitudeBits(v)
+// isOrdinary says whether v is finite and not zero.
+func (x *expander) isOrdinary(v ir.Value) ir.Value {
+	magnitude := x.magnitudeBits(v)
+	return x.less(false, x.Sub(magnitude, x.constant(magnitude, 1)), x.pattern(magnitude, x.format(x.TypeOf(v)).infinity-1))
+}
+
+// normalized returns the two fields that an ordinary float would have if its biased exponent could go below one.
+func (x *expander) normalized(v ir.Value) (fraction, exponent ir.Value) {
+	f, magnitude := x.format(x.TypeOf(v)), x.magnitudeBits(v)
 	// A subnormal moves up until its leading one is in the place of the hidden bit.
 	by := x.call("usub.sat", x.call("ctlz", magnitude, x.Bool(false)), x.constant(magnitude, f.exponent))
 	normal := x.Shl(magnitude, by)
-	exponent := x.Sub(x.Sub(x.shift(ir.OpLShr, normal, f.fraction), by), x.constant(by, f.bias-1))
-	half := x.pattern(normal, uint64(f.bias-1)<<f.fraction)
-	fraction := x.BitCast(x.Or(x.And(normal, x.pattern(normal, 1<<f.fraction-1)), half), t)
-	ordinary := x.less(false, x.Sub(magnitude, x.constant(magnitude, 1)), x.pattern(magnitude, f.infinity-1))
+	return x.And(normal, x.pattern(normal, 1<<f.fraction-1)), x.Sub(x.shift(ir.OpLShr, normal, f.fraction), by)
+}
+
+func (x *expander) frexp(c call) ir.Value {
+	v := c.args[0]
+	t, exponentType := x.TypeOf(v), x.Info(c.t).Fields[1]
+	f, ordinary := x.format(t), x.isOrdinary(v)
+	fraction, exponent := x.normalized(v)
+	fraction = x.BitCast(x.Or(fraction, x.pattern(fraction, uint64(f.bias-1)<<f.fraction)), t)
+	exponent = x.Sub(exponent, x.constant(exponent, f.bias-1))
 	return x.pack(c.t,
 		x.Select(ordinary, x.call("copysign", fraction, v), v),
 		x.Select(ordinary, x.SExtOrTrunc(exponent, exponentType), x.Zero(exponentType)))

@@ -17,8 +17,7 @@ func (x *expander) less(signed bool, a, b ir.Value) ir.Value {
 }
 
 func (x *expander) abs(c call) ir.Value {
-	v := c.args[0]
-	return x.Select(x.isNegative(v), x.Sub(x.Zero(c.t), v), v)
+	return x.negatedIf(x.isNegative(c.args[0]), c.args[0])
 }
 
 func (x *expander) minMax(c call) ir.Value {

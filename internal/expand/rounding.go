@@ -60,7 +60,7 @@ func (x *expander) constrained(c call) ir.Value {
 	}
 	switch plain.name {
 	case "fadd", "fsub", "fmul", "fdiv", "sqrt", "fma", "fmuladd":
-		if x.hasSignature(plain, arithmeticSignature(plain.name)) && x.width(c.t) <= 32 {
+		if x.hasSignature(plain, arithmeticSignature(plain.name)) {
 			return x.roundedArithmetic(plain, mode)
 		}
 	case "fptrunc":
@@ -99,9 +99,12 @@ func (x *expander) truncateRounding(c call) ir.Value {
 	return x.roundedTruncation(c.args[0], c.t, mode)
 }
 
-// roundedArithmetic computes in double, which has over twice the precision of the operands:
+// roundedArithmetic computes narrower floats in double, which has over twice their precision:
 // a product is exact, and a quotient or root falls on a boundary of rounding only if the true one does.
 func (x *expander) roundedArithmetic(c call, mode rounding) ir.Value {
+	if x.Scalar(c.t) == ir.Double {
+		return x.roundedDouble(c, mode)
+	}
 	arg := func(i int) ir.Value { return x.Cast(ir.OpFPExt, c.args[i], x.Like(c.t, ir.Double)) }
 	var result ir.Value
 	switch c.name {
@@ -131,7 +134,7 @@ func (x *expander) sumToOdd(a, b ir.Value, mode rounding) ir.Value {
 	lost := x.FAdd(x.FSub(a, x.FSub(sum, fromB)), x.FSub(b, fromB))
 	inexact := x.FCmp(ir.FloatONE, lost, x.Zero(x.TypeOf(lost)))
 	bits := x.bitsOf(x.step(sum, x.And(inexact, x.Xor(x.signBit(sum), x.signBit(lost))), -1))
-	return x.BitCast(x.Or(bits, x.ZExtOrTrunc(inexact, x.TypeOf(bits))), x.TypeOf(sum))
+	return x.BitCast(x.sticky(bits, inexact), x.TypeOf(sum))
 }
 
 // step moves the float v to its neighbour away from zero (1) or toward it (-1), where condition holds.

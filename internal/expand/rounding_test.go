@@ -3,6 +3,7 @@ package expand
 import (
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,32 +39,37 @@ func TestRoundingModes(t *testing.T) {
 	}
 	type floats = []*big.Float
 	same := func(z *big.Float, x floats) *big.Float { return x[0] }
-	for _, c := range []struct {
+	type testCase struct {
 		name, result string
 		operands     []string
 		exact        func(z *big.Float, x floats) *big.Float // nil where the result is not finite
-	}{
-		{"fadd", "float", []string{"float", "float"}, func(z *big.Float, x floats) *big.Float { return z.Add(x[0], x[1]) }},
-		{"fsub", "half", []string{"half", "half"}, func(z *big.Float, x floats) *big.Float { return z.Sub(x[0], x[1]) }},
-		{"fmul", "float", []string{"float", "float"}, func(z *big.Float, x floats) *big.Float { return z.Mul(x[0], x[1]) }},
-		{"fdiv", "float", []string{"float", "float"}, func(z *big.Float, x floats) *big.Float {
-			if x[1].Sign() == 0 {
-				return nil
-			}
-			return z.Quo(x[0], x[1])
-		}},
-		{"sqrt", "float", []string{"float"}, func(z *big.Float, x floats) *big.Float {
-			if x[0].Sign() < 0 {
-				return nil
-			}
-			return z.Set(new(big.Float).SetPrec(200).Set(new(big.Float).SetPrec(300).Sqrt(x[0])))
-		}},
-		{"fma", "float", []string{"float", "float", "float"}, func(z *big.Float, x floats) *big.Float {
-			if x[2].Sign() == 0 { // math/big gives the sum of two zeros the same sign in every mode
-				return nil
-			}
-			return z.Add(z.Mul(x[0], x[1]), x[2])
-		}},
+	}
+	arithmetic := func(t string) []testCase {
+		return []testCase{
+			{"fadd", t, []string{t, t}, func(z *big.Float, x floats) *big.Float { return z.Add(x[0], x[1]) }},
+			{"fsub", t, []string{t, t}, func(z *big.Float, x floats) *big.Float { return z.Sub(x[0], x[1]) }},
+			{"fmul", t, []string{t, t}, func(z *big.Float, x floats) *big.Float { return z.Mul(x[0], x[1]) }},
+			{"fdiv", t, []string{t, t}, func(z *big.Float, x floats) *big.Float {
+				if x[1].Sign() == 0 {
+					return nil
+				}
+				return z.Quo(x[0], x[1])
+			}},
+			{"sqrt", t, []string{t}, func(z *big.Float, x floats) *big.Float {
+				if x[0].Sign() < 0 {
+					return nil
+				}
+				return z.Set(new(big.Float).SetPrec(200).Set(new(big.Float).SetPrec(300).Sqrt(x[0])))
+			}},
+			{"fma", t, []string{t, t, t}, func(z *big.Float, x floats) *big.Float {
+				if x[2].Sign() == 0 { // math/big gives the sum of two zeros the same sign in every mode
+					return nil
+				}
+				return z.Add(z.Mul(x[0], x[1]), x[2])
+			}},
+		}
+	}
+	for _, c := range slices.Concat(arithmetic("half"), arithmetic("float"), arithmetic("double"), []testCase{
 		{"fptrunc", "float", []string{"double"}, same},
 		{"fptrunc", "half", []string{"float"}, same},
 		{"sitofp", "float", []string{"i64"}, same},
@@ -72,7 +78,7 @@ func TestRoundingModes(t *testing.T) {
 		{"uitofp", "float", []string{"i32"}, same},
 		{"uitofp", "double", []string{"i64"}, same},
 		{"uitofp", "half", []string{"i16"}, same},
-	} {
+	}) {
 		for name, mode := range modes {
 			operands := append(c.operands, `=metadata !"round.`+name+`"`, `=metadata !"fpexcept.strict"`)
 			text := wrapper(c.result, "experimental.constrained."+c.name, operands...)
@@ -89,6 +95,18 @@ func TestRoundingModes(t *testing.T) {
 					require.NoError(t, err)
 					require.Equal(t, interp.Value{roundTo(signature.Elem, want, mode)}, got, "%s %s of %v to %s", c.name, name, x, c.result)
 				}
+			}
+		}
+	}
+}
+
+// The interpreter also knows the results that are zero, infinite or NaN.
+func TestRoundingModesOfSpecialValues(t *testing.T) {
+	for _, mode := range []string{"tonearestaway", "towardzero", "upward", "downward"} {
+		for name, arity := range map[string]int{"sqrt": 1, "fadd": 2, "fsub": 2, "fmul": 2, "fdiv": 2, "fma": 3} {
+			for _, typ := range []string{"float", "double", "<3 x double>"} {
+				operands := append(slices.Repeat([]string{typ}, arity), `=metadata !"round.`+mode+`"`, `=metadata !"fpexcept.strict"`)
+				requireKeepsMeaning(t, typ, "experimental.constrained."+name, operands...)
 			}
 		}
 	}

@@ -110,12 +110,12 @@ func (g *generator) floatCast() {
 
 // constrained writes a function of its own, since constrained and plain operations may not be mixed.
 func (g *generator) constrained() {
-	x, mode := g.pickFloat(), choose(g, "round.tonearest", "round.towardzero", "round.upward", "round.downward")
+	x, mode := g.pickFloat(), choose(g, "round.tonearest", "round.tonearestaway", "round.towardzero", "round.upward", "round.downward")
 	name, result, overloaded, args := choose(g, "fadd", "fsub", "fmul", "fdiv"), x.typ, types(x.typ), []*value{x}
 	switch narrower := g.Like(x.typ, choose(g, ir.Float, g.floatType())); {
-	case g.bits(narrower) < g.bits(x.typ):
+	case g.bits(narrower) < g.bits(x.typ) && g.oneIn(3):
 		name, result, overloaded = "fptrunc", narrower, types(narrower, x.typ)
-	case g.Scalar(x.typ) == ir.Double || g.oneIn(4):
+	case g.oneIn(4):
 		x = g.pickScalarInt()
 		name, result, args = choose(g, "sitofp", "uitofp"), g.floatType(), []*value{x}
 		overloaded = types(result, x.typ)
