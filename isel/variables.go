@@ -91,6 +91,7 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	var initializer []spirv.ID
 	switch {
 	case g.Init == 0:
+	case s.m.Kind(g.Content) == ir.TargetKind && !hasNull(s.m.Info(g.Content).Name): // no constant has its type
 	case !s.m.IsUndefined(g.Init):
 		initializer = append(initializer, s.member(g.Init))
 	case space != target.Local: // without one, drivers take it for a declaration
