@@ -12,34 +12,33 @@ import (
 const (
 	mebibyte    = 1 << 20
 	defaultHeap = 4 * mebibyte // at which Go first collects
+	heapChunk   = 4 * mebibyte // by which Go's heap grows
 
 	smallHeap = 16 * mebibyte  // a batch gains from using the same memory again
 	largeHeap = 512 * mebibyte // one compile keeps most of what it allocates
 
-	// heapPerByte is about how much a compile allocates for each byte of bitcode. Text needs less.
-	heapPerByte = 32
+	// A compile allocates about 20 bytes for each byte of bitcode, and up to 64 for tables. Text needs less.
+	usualHeapPerByte, mostHeapPerByte = 20, 64
 )
 
+// prepareHeap comes before all else, so that little is allocated on small pages.
+func prepareHeap() {
+	collectFirstAt(smallHeap)
+	moveToHugePages()
+}
+
 func prepareHeapFor(input string) {
-	expected := 0
-	if info, err := os.Stat(input); err == nil {
-		expected = int(min(info.Size(), largeHeap/2/heapPerByte)) * heapPerByte
-	}
-	if expected <= defaultHeap {
-		collectFirstAt(smallHeap)
-		moveToHugePages()
+	info, err := os.Stat(input)
+	if err != nil || info.Size() <= heapChunk/usualHeapPerByte {
 		return
 	}
-	reserveHugePages(expected)
+	reserveHugePages(int(min(info.Size(), largeHeap/2/mostHeapPerByte)) * mostHeapPerByte)
 	if collectFirstAt(largeHeap) { // what survives that collection must not be multiplied as much
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 	}
 }
 
-func prepareHeapForBatch() {
-	reserveHugePages(smallHeap)
-	collectFirstAt(smallHeap)
-}
+func prepareHeapForBatch() { reserveHugePages(smallHeap) }
 
 // collectFirstAt reports false if the user has chosen otherwise.
 func collectFirstAt(heap int) bool {

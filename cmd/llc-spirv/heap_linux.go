@@ -10,8 +10,6 @@ import (
 // A huge page costs one fault in place of 512. Most systems give them only on advice, and Go gives none.
 // All of this is only advice: where it is refused, or the allocator changes, the command is merely slower.
 
-const hugePage = 2 * mebibyte
-
 // untouched keeps a block on the heap. Its pages are never written, so they cost nothing.
 var untouched []byte
 
@@ -24,16 +22,17 @@ func allocate(size int) (address uintptr) {
 	return uintptr(unsafe.Pointer(&untouched[0]))
 }
 
-// moveToHugePages uses up the heap as far as the next huge page, which then serves all of a small compile.
+// moveToHugePages uses up the heap as far as its next chunk, which then serves all of a small compile.
+// Advice holds only for a chunk that is in use, so the last step goes into it.
 func moveToHugePages() {
 	const step = 64 << 10
-	boundary := allocate(step)&^(hugePage-1) + hugePage
-	for range hugePage / step {
+	boundary := allocate(step)&^(heapChunk-1) + heapChunk
+	for range heapChunk / step {
 		if allocate(step)+step > boundary {
 			break
 		}
 	}
-	adviseHugePages(boundary, 2*hugePage)
+	adviseHugePages(boundary, heapChunk)
 }
 
 // reserveHugePages advises huge pages for a block and frees it, so that later allocations find them.

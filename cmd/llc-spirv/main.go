@@ -26,7 +26,10 @@ const (
 // version is that of the command where the build does not record one.
 const version = "0.1.0"
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	prepareHeap()
+	os.Exit(run(os.Args))
+}
 
 func run(args []string) int {
 	c, err := parseCommand(strings.Contains(filepath.Base(args[0]), "llvm-spirv"), args[1:])

@@ -51,7 +51,7 @@ func writeOutputs(outputs ...output) error {
 	}
 	for _, d := range drafts {
 		if err == nil {
-			err = writeError(d.final, os.Rename(d.temporary, d.final))
+			err = writeError(d.final, replace(d.temporary, d.final))
 		}
 		if err != nil {
 			_ = os.Remove(d.temporary) // it may never have been made
