@@ -59,6 +59,14 @@ func (m *Module) isForeign(v Value) bool { return v.IsConst() && int(v.Index()) 
 // NumConsts returns one more than the greatest index of a constant.
 func (m *Module) NumConsts() int { return m.consts.len() }
 
+// ReserveConsts makes room for n more constants.
+func (m *Module) ReserveConsts(n int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.consts.reserve(n)
+	m.constIndex.reserve(n)
+}
+
 // Int returns the integer x of type t, truncated or sign-extended to fit. A vector type gives a splat.
 func (m *Module) Int(t Type, x int64) Value {
 	switch scalar := m.Info(m.Scalar(m.known(t))); {

@@ -21,10 +21,11 @@ func (s *selector) constant(v ir.Value) spirv.ID {
 }
 
 func (s *selector) declareConstant(v ir.Value) spirv.ID {
-	if s.blockFunction(v) != nil { // OpenCL C calls a block by name, so its literal need not hold the address
+	c := s.m.Const(v)
+	if c.HoldsGlobal && s.blockFunction(v) != nil { // OpenCL C calls a block by name, so its literal need not hold the address
 		return s.dedup.Constant(spirv.OpConstantNull, s.constantType(v))
 	}
-	switch c := s.m.Const(v); c.Kind {
+	switch c.Kind {
 	case ir.ConstInt, ir.ConstFloat:
 		if s.m.Info(c.Type).Bits > 64 {
 			return s.dedup.Constant(spirv.OpConstant, s.typ(c.Type), s.appendLiteral(nil, v)...)

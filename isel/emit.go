@@ -117,7 +117,15 @@ func (s *selector) appendText(dst []spirv.Word, text string) []spirv.Word {
 }
 
 func isLiteral(text string) bool {
-	return len(text) <= spirv.MaxStringChars && strings.IndexByte(text, 0) < 0 && utf8.ValidString(text)
+	if len(text) > spirv.MaxStringChars {
+		return false
+	}
+	for i := range len(text) { // most names are too short to pay for two calls
+		if text[i]-1 >= utf8.RuneSelf-1 {
+			return strings.IndexByte(text, 0) < 0 && utf8.ValidString(text)
+		}
+	}
+	return true
 }
 
 // limit enforces one of SPIR-V's universal limits.

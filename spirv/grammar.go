@@ -2,7 +2,7 @@ package spirv
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strconv"
 )
 
@@ -67,7 +67,8 @@ func (g *group) index(value Word) (int, bool) {
 	if value < Word(len(rows)) && rows[value].value == value {
 		return int(value), true // most groups begin without gaps
 	}
-	return slices.BinarySearchFunc(rows, value, func(e entry, v Word) int { return cmp.Compare(e.value, v) })
+	i := sort.Search(len(rows), func(i int) bool { return rows[i].value >= value }) // inlined, unlike the search of package slices
+	return i, i < len(rows) && rows[i].value == value
 }
 
 // entry returns nil for a value that the grammar lacks.

@@ -23,7 +23,7 @@ const (
 
 // prepareHeap comes before all else, so that little is allocated on small pages.
 func prepareHeap() {
-	collectFirstAt(smallHeap)
+	collectFirstAt(smallHeap, defaultHeap)
 	moveToHugePages()
 }
 
@@ -33,18 +33,20 @@ func prepareHeapFor(input string) {
 		return
 	}
 	reserveHugePages(int(min(info.Size(), largeHeap/2/mostHeapPerByte)) * mostHeapPerByte)
-	if collectFirstAt(largeHeap) { // what survives that collection must not be multiplied as much
+	if collectFirstAt(largeHeap, smallHeap) { // what survives that collection must not be multiplied as much
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 	}
 }
 
 func prepareHeapForBatch() { reserveHugePages(smallHeap) }
 
-// collectFirstAt reports false if the user has chosen otherwise.
-func collectFirstAt(heap int) bool {
-	if os.Getenv("GOGC") != "" {
+// collectFirstAt moves the first collection from one size of the heap to another.
+// It reports false if the user has chosen otherwise, with GOGC.
+func collectFirstAt(to, from int) bool {
+	percent := debug.SetGCPercent(100 * (to / defaultHeap))
+	if percent != 100*(from/defaultHeap) {
+		debug.SetGCPercent(percent)
 		return false
 	}
-	debug.SetGCPercent(100 * (heap / defaultHeap))
 	return true
 }

@@ -23,16 +23,15 @@ func allocate(size int) (address uintptr) {
 }
 
 // moveToHugePages uses up the heap as far as its next chunk, which then serves all of a small compile.
-// Advice holds only for a chunk that is in use, so the last step goes into it.
+// Advice holds only for a chunk that is in use, so the filler reaches into it.
 func moveToHugePages() {
-	const step = 64 << 10
-	boundary := allocate(step)&^(heapChunk-1) + heapChunk
-	for range heapChunk / step {
-		if allocate(step)+step > boundary {
-			break
-		}
-	}
+	const pageCache = 512 << 10 // what each core sets aside; a block of a quarter of that comes from the heap's end
+	end := allocate(pageCache/4) + pageCache/4
+	boundary := end&^(heapChunk-1) + heapChunk
+	allocate(int(boundary-end) + pageCache/4)
 	adviseHugePages(boundary, heapChunk)
+	for step := 0; step < 16 && allocate(pageCache/12) < boundary; step++ {
+	}
 }
 
 // reserveHugePages advises huge pages for a block and frees it, so that later allocations find them.

@@ -2,9 +2,9 @@ package bitcode
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -56,7 +56,7 @@ type decoder struct {
 	compounds []compound // of the block of constants being read
 	pool      []uint64   // their operands
 	nodeMaker
-	texts strings.Builder
+	texts []byte // a slab
 }
 
 func (f *file) enter(b block) stream {
@@ -89,20 +89,17 @@ func (d *decoder) nextType() ir.Type { return d.typeAt(d.next()) }
 
 // text returns the string that has an operand for each byte. Short strings share an allocation.
 func (d *decoder) text(ops []uint64) string {
-	start := d.reserveText(len(ops))
-	for _, c := range ops {
-		d.texts.WriteByte(byte(c))
+	text := d.reserveText(len(ops))
+	for i, c := range ops {
+		text[i] = byte(c)
 	}
-	return d.texts.String()[start:]
+	return frozen(text)
 }
 
-func (d *decoder) reserveText(n int) (start int) {
-	if d.texts.Cap()-d.texts.Len() < n {
-		d.texts.Reset()
-		d.texts.Grow(max(n, 1024))
-	}
-	return d.texts.Len()
-}
+func (d *decoder) reserveText(n int) []byte { return carve(&d.texts, n, 1024) }
+
+// frozen returns bytes that nothing writes to again as a string.
+func frozen(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // carve cuts n zero elements off a slab, which it renews as needed.
 func carve[T any](slab *[]T, n, renewal int) []T {

@@ -37,6 +37,9 @@ type body struct {
 const (
 	bitsPerInst = 32
 	maxAhead    = 1 << 14 // instructions to reserve for the functions after this one
+
+	bitsPerConst   = 32
+	maxConstsAhead = 1 << 16 // a long table of bytes has few constants
 )
 
 // readBodies reads the bodies of all functions, on several goroutines if they are large.

@@ -197,9 +197,7 @@ func (d *decoder) mention(number uint64) ir.MD {
 	case md != 0:
 		return md
 	case e.code == mdStrings:
-		start := d.reserveText(int(e.size))
-		d.texts.Write(d.data[e.at : e.at+e.size])
-		md = d.m.NewString(d.texts.String()[start:])
+		md = d.m.NewString(frozen(append(d.reserveText(int(e.size))[:0], d.data[e.at:e.at+e.size]...)))
 	case e.code == mdValue:
 		md = d.m.NewValueNode(d.constant(uint64(e.at), 0))
 	case e.code == mdTuple || e.code == mdDistinctTuple || d.keeps(e.code):

@@ -52,6 +52,7 @@ func (r *moduleReader) readBlock(b block) {
 	case attributeBlock:
 		r.readAttributeLists(b)
 	case constantsBlock:
+		r.m.ReserveConsts(min(int(b.end-b.start)/bitsPerConst, maxConstsAhead))
 		r.readConstants(b)
 	case metadataKindBlock:
 		r.readMetadataKinds(b)

@@ -113,7 +113,9 @@ const (
 // maxAbbrevFields bounds how many operands a record gets from no bits at all.
 const maxAbbrevFields = 64
 
-// peek returns at least 57 bits from pos on, with zeros past the end of data.
+const peekBits = 57
+
+// peek returns at least peekBits bits from pos on, with zeros past the end of data.
 func peek(data []byte, pos uint) uint64 {
 	i := min(pos>>3, uint(len(data))-8)
 	return binary.LittleEndian.Uint64(data[i:i+8]) >> (pos - i<<3)
@@ -128,10 +130,14 @@ func (s *stream) fixed(width uint) uint64 {
 // vbr reads a number in chunks of the given width, whose top bits say whether another follows.
 func (s *stream) vbr(width uint) (x uint64) {
 	more := uint64(1) << ((width - 1) & 63)
-	for shift := uint(0); shift < 64; shift += width - 1 {
-		chunk := s.fixed(width)
-		if x |= chunk &^ more << shift; chunk < more {
-			return x
+	for shift, pos := uint(0), s.pos; shift < 64; {
+		for bits, last := peek(s.data, pos), pos+peekBits-width; pos <= last; bits >>= width & 63 {
+			x |= bits & (more - 1) << shift
+			pos, shift = pos+width, shift+width-1
+			if bits&more == 0 {
+				s.pos = pos
+				return x
+			}
 		}
 	}
 	panic(malformed("a number is too long"))
@@ -233,11 +239,22 @@ func (s *stream) unabbreviated(r *record) {
 	r.ops, r.blob, s.pos = ops, nil, pos
 }
 
-func (s *stream) field(f *field) uint64 {
-	if f.more != 0 {
-		return s.vbr(f.width)
+// array fills ops with numbers of one form.
+func (s *stream) array(ops []uint64, f *field) {
+	data, pos := s.data, s.pos
+	for i := 0; i < len(ops); {
+		for bits, last := peek(data, pos), pos+peekBits-f.width; i < len(ops) && pos <= last; i++ {
+			if uint32(bits)&f.more != 0 {
+				s.pos = pos
+				ops[i] = s.vbr(f.width)
+				pos = s.pos
+				i++
+				break
+			}
+			ops[i], bits, pos = bits&uint64(f.mask), bits>>(f.width&63), pos+f.width
+		}
 	}
-	return s.fixed(f.width)
+	s.pos = pos
 }
 
 func (s *stream) abbreviated(a *abbrev, r *record) {
@@ -256,9 +273,10 @@ func (s *stream) abbreviated(a *abbrev, r *record) {
 	switch a.tail {
 	case encodingArray, encodingChar6:
 		ops = r.room(len(ops) + s.count(s.vbr(6), a.elem.width))
-		for i := len(a.fields); i < len(ops); i++ {
-			if ops[i] = s.field(&a.elem); a.tail == encodingChar6 {
-				ops[i] = uint64("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[ops[i]])
+		elems := ops[len(a.fields):]
+		if s.array(elems, &a.elem); a.tail == encodingChar6 {
+			for i, code := range elems {
+				elems[i] = uint64("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[code&63])
 			}
 		}
 	case encodingBlob:
@@ -310,7 +328,7 @@ func (s *stream) abbrevField() (field, encoding) {
 	}
 	e := encoding(s.fixed(3))
 	if e == encodingChar6 {
-		return field{width: 6}, e
+		return field{width: 6, mask: 63}, e
 	}
 	if e != encodingFixed && e != encodingVBR {
 		return field{}, e

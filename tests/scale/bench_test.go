@@ -55,6 +55,14 @@ func BenchmarkStages(b *testing.B) {
 	}
 }
 
+// BenchmarkBitcode compiles kernels with their variables in memory, without names, and with debug information.
+func BenchmarkBitcode(b *testing.B) {
+	text := workload.Kernels().Source(workload.OpenCL, 100)
+	for _, pass := range []string{"reg2mem", "strip", "debugify"} {
+		b.Run(pass, func(b *testing.B) { path{}.benchmark(b, testenv.Run(b, text, "opt-22", "-passes="+pass)) })
+	}
+}
+
 func BenchmarkDisassemble(b *testing.B) {
 	result, err := path{}.compile(workload.Kernels().Source(workload.OpenCL, workload.LargeKernels))
 	require.NoError(b, err)
