@@ -5,6 +5,7 @@ import (
 
 	"github.com/llc-spirv/llcspirv/internal/legalize"
 	"github.com/llc-spirv/llcspirv/internal/parallel"
+	"github.com/llc-spirv/llcspirv/internal/shader"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/isel"
@@ -62,7 +63,7 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Words: out.Words()}
+	result := &Result{Words: out.Words(), subgroupSizes: c.subgroupSizes(m)}
 	if c.VerifyEach {
 		if err := typedptr.Check(result.Words); err != nil {
 			return nil, internalFault(m.Input.Name, err.Error())
@@ -70,6 +71,20 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 	}
 	c.passed("isel", nil)
 	return result, c.ctx.Err()
+}
+
+func (c *compilation) subgroupSizes(m *ir.Module) map[string][2]uint32 {
+	if !c.target.Vulkan {
+		return nil
+	}
+	sizes := make(map[string][2]uint32)
+	for _, f := range m.Functions {
+		if shader.IsEntryPoint(f) {
+			entry, _ := shader.EntryPointOf(f) // selection has reported any fault
+			sizes[f.Name] = entry.WaveSizes
+		}
+	}
+	return sizes
 }
 
 func (c *compilation) typePointers(m *ir.Module) *typedptr.Types {

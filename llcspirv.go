@@ -33,6 +33,8 @@ type Errors = ir.Errors
 // A Result is a compiled module.
 type Result struct {
 	Words []uint32
+
+	subgroupSizes map[string][2]uint32 // by entry point; Vulkan takes them from the pipeline, so the words cannot say
 }
 
 // Bytes returns the contents of a .spv file. They may share memory with Words.

@@ -33,6 +33,9 @@ func (r *Result) Reflect() *Reflection {
 	for _, inst := range entries {
 		x.entryPoint(inst.Arguments())
 	}
+	for i, e := range x.EntryPoints {
+		x.EntryPoints[i].SubgroupSizes = r.subgroupSizes[e.Name]
+	}
 	for _, inst := range globals {
 		x.global(inst)
 	}

@@ -93,3 +93,13 @@ func TestReflectConstants(t *testing.T) {
 	}, r.SpecConstants)
 	assert.Subset(t, r.Capabilities, []string{"Float64", "StoragePushConstant16"})
 }
+
+func TestReflectSubgroupSizes(t *testing.T) {
+	r := reflectText(t, `
+define void @exact() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wavesize"="32,0,0" { ret void }
+define void @range() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wavesize"="8,64,16" { ret void }
+define void @any() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" { ret void }`, "1.3")
+	for i, want := range [][2]uint32{{32, 32}, {8, 64}, {}} {
+		assert.Equal(t, want, r.EntryPoints[i].SubgroupSizes)
+	}
+}

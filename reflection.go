@@ -19,6 +19,7 @@ type EntryPoint struct {
 	Name          string     `json:"name"`
 	Stage         Stage      `json:"stage"`
 	WorkgroupSize [3]uint32  `json:"workgroupSize,omitzero"` // zero if the host chooses it
+	SubgroupSizes [2]uint32  `json:"subgroupSizes,omitzero"` // the pipeline must require a size from the first to the second; zero for any
 	Arguments     []Argument `json:"arguments,omitempty"`    // of a kernel
 	Inputs        []Port     `json:"inputs,omitempty"`       // of a graphics shader, by location
 	Outputs       []Port     `json:"outputs,omitempty"`

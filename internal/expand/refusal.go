@@ -22,6 +22,7 @@ var refusals = [...]struct{ prefixes, reason string }{
 		"coro. eh. experimental.deoptimize experimental.gc. experimental.guard experimental.patchpoint experimental.stackmap gc objc. seh.",
 		"needs a language runtime, which a device lacks; keep it in host code",
 	},
+	{"dx.", "is meant for DirectX; clang writes it for HLSL that it cannot yet compile for SPIR-V, such as Load with a status"},
 	{
 		"loop. preserve. protected.field.ptr public.type.test set.loop.iterations start.loop.iterations test. type. experimental.vector.histogram",
 		"is meant for another target's passes or for link-time optimization; compile the source for a SPIR-V target",

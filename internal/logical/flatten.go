@@ -19,6 +19,7 @@ func Flatten(m *ir.Module, t *target.Target) error {
 	if !slices.ContainsFunc(m.Functions, shader.IsEntryPoint) {
 		return m.Errorf(0, `the module has no entry point, and Vulkan cannot link; give a function the attribute "hlsl.shader"="compute", "vertex" or "pixel"`)
 	}
+	lowerStorageCalls(m)
 	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals())}
 	for _, g := range m.Variables {
 		space := m.Space(g)

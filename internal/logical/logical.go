@@ -113,8 +113,12 @@ func Legalize(m *ir.Module, t *target.Target) (err error) {
 	if l.findConstantBuffers(); len(l.constantBuffers) > 0 {
 		each(l.bindConstantBuffers)
 	}
+	bools := widenBools(m)
 	each(func() {
-		expand.Constants(l.f, t)
+		if expand.Constants(l.f, t); bools != nil {
+			l.convertBools(bools)
+		}
+		l.splitBindings()
 		if l.analyze(); transfers {
 			l.expandCopies()
 			l.analyze()

@@ -62,7 +62,7 @@ func (l *legalizer) counterRoot(v ir.Value, buffer *root, implicit bool) []*root
 func (l *legalizer) number(v ir.Value) uint32 {
 	n, ok := l.m.Uint(v)
 	if !ok {
-		l.fail("the set, binding and array size of a resource must be constants; choose among handles instead")
+		l.fail("the set, binding and array size of a resource must be integer constants")
 	}
 	return uint32(n)
 }

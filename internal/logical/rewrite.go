@@ -92,7 +92,7 @@ func (l *legalizer) chain(p *pointer, r *root, path []ir.Value) ir.Value {
 	indices := append(scratch[:0], l.i32(0))
 	if r.isArrayed() {
 		element := p.element
-		if !element.IsConst() && (l.nonUniform || p.divergent) && l.intrinsic(element) != NonUniform {
+		if (l.nonUniform || p.divergent) && l.intrinsic(element) != NonUniform && !l.isUniform(element, new(uniformityBudget)) {
 			element = l.b.Call(l.m.Intrinsic(NonUniform, l.m.FuncType(ir.I32, ir.I32)), element)
 		}
 		indices = append(indices, element)
@@ -101,4 +101,28 @@ func (l *legalizer) chain(p *pointer, r *root, path []ir.Value) ir.Value {
 		return r.pointer
 	}
 	return l.b.GetElementPtr(r.content, r.pointer, indices...)
+}
+
+// uniformityBudget is how many instructions [legalizer.isUniform] looks at.
+const uniformityBudget = 32
+
+// isUniform reports whether all invocations surely agree on v, a value that is rewritten already. An optimizer may move the
+// front end's mark from one index to another, so where the module has a mark, only such a proof leaves an index without.
+func (l *legalizer) isUniform(v ir.Value, budget *int) bool {
+	if v.IsConst() {
+		return true
+	}
+	operands := l.f.Args(v)
+	switch op := l.f.Op(v); {
+	case op == ir.OpLoad:
+		if space := l.m.Info(l.f.TypeOf(operands[0])).Space; space != target.Uniform && space != target.PushConstant {
+			return false
+		}
+	case op == ir.OpCall && l.intrinsic(v) == "spv.group.id":
+		operands = l.f.CallArgs(v)
+	case !op.IsBinary() && !op.IsCast() && op != ir.OpICmp && op != ir.OpSelect && op != ir.OpExtractElement && op != ir.OpGetElementPtr:
+		return false
+	}
+	*budget--
+	return *budget > 0 && !slices.ContainsFunc(operands, func(x ir.Value) bool { return !l.isUniform(x, budget) })
 }

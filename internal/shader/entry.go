@@ -6,6 +6,8 @@
 package shader
 
 import (
+	"cmp"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -28,6 +30,7 @@ func (s Stage) String() string { return [...]string{"compute", "vertex", "fragme
 type EntryPoint struct {
 	Stage       Stage
 	Size        [3]uint32 // of a compute shader's work-group
+	WaveSizes   [2]uint32 // the least and the greatest size of a subgroup that it works with; zero for any
 	Reconverges bool      // it asks for maximal reconvergence
 }
 
@@ -45,6 +48,9 @@ func EntryPointOf(f *ir.Function) (entry EntryPoint, err *ir.Error) {
 	}
 	reconverges, _ := attrs.Lookup("enable-maximal-reconvergence")
 	entry.Reconverges = reconverges == "true"
+	if entry.WaveSizes, err = waveSizes(f); err != nil {
+		return entry, err
+	}
 	switch stage, _ := attrs.Lookup("hlsl.shader"); stage {
 	case "compute", "":
 		entry.Size, err = workgroupSize(f)
@@ -71,6 +77,22 @@ func workgroupSize(f *ir.Function) (size [3]uint32, err *ir.Error) {
 		}
 	}
 	return size, nil
+}
+
+// waveSizes reads "hlsl.wavesize", which has the least size, the greatest or zero for the same, and a preferred one.
+func waveSizes(f *ir.Function) (sizes [2]uint32, err *ir.Error) {
+	text, stated := f.Attributes().Func.Lookup("hlsl.wavesize")
+	if !stated {
+		return sizes, nil
+	}
+	numbers := append(strings.Split(text, ","), "0")
+	for i := range sizes {
+		n, fault := strconv.ParseUint(strings.TrimSpace(numbers[i]), 10, 32)
+		if sizes[i] = cmp.Or(uint32(n), sizes[0]); fault != nil || bits.OnesCount32(sizes[i]) != 1 || sizes[i] < sizes[0] {
+			return sizes, f.Errorf(0, `"hlsl.wavesize" must start with the least and the greatest size, which are powers of two, as in "16,32,0"`)
+		}
+	}
+	return sizes, nil
 }
 
 // NeedsEntryPoint reports whether [Lower] can only replace an intrinsic within an entry point.
