@@ -33,7 +33,7 @@ func TestCPlusPlusForOpenCL(t *testing.T) {
 		values[3], values[40], values[127] = 2, -5, 7
 		ran, err := program.Run(opencl.Launch{
 			Kernel: "peaks", Global: []int{128}, Local: []int{64},
-			Args: []opencl.Arg{opencl.Buffer(values), opencl.Buffer(make([]float32, 2))},
+			Args: []opencl.Arg{opencl.Buffer(values), opencl.Buffer(make([]float32, 2)), opencl.Local(64 * 4)},
 		})
 		require.NoError(t, err)
 		assert.Equal(t, []float32{5, 7}, driver.Values[float32](ran.Args[1]))
