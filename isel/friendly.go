@@ -71,6 +71,7 @@ func friendlyBuiltins(name string) []builtin {
 type friendlyCall struct {
 	builtinCall
 	op         spirv.Op
+	isInline   bool     // a shader's, whose arguments need no conversion
 	dimensions int      // of an ND-range
 	result     ir.Type  // of the instruction
 	sret       ir.Value // where the result is stored, if it is not returned

@@ -60,6 +60,8 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 		if n, _ := s.m.Uint(arg); t != ir.I32 || !isValidControl(operand, spirv.Word(n)) {
 			s.failCall(call.builtinCall, "the operand "+operand.Name()+" must be a valid i32")
 		}
+	case call.isInline:
+		return s.value(arg), s.plainType(t)
 	case call.op == spirv.OpCooperativeMatrixLengthKHR:
 		return s.typ(t), t
 	case operand.Name() == "Invoke" || operand.Name() == "Function":

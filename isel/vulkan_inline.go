@@ -6,6 +6,7 @@ import (
 
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
+	"github.com/llc-spirv/llcspirv/spirv/glsl"
 )
 
 // inlineType declares target("spirv.Type", operands..., opcode, size, alignment).
@@ -14,24 +15,31 @@ func (s *selector) inlineType(t ir.Type) spirv.ID {
 	if len(info.Ints) != 3 || info.Ints[0] > 0xffff || !strings.HasPrefix(spirv.Op(info.Ints[0]).String(), "OpType") {
 		s.fail("%s must end in the opcode of a type, a size and an alignment", s.m.TypeString(t))
 	}
+	op := spirv.Op(info.Ints[0])
+	if !s.isValidInlineType(op, info.Fields) {
+		s.fail("the operands of %s are not those that Vulkan allows for %v", s.m.TypeString(t), op)
+	}
 	operands := []spirv.Word{1} // in the place of the result
 	for _, field := range info.Fields {
 		switch operand := s.m.Info(field); {
 		case s.isTarget(field, "spirv.Literal") && len(operand.Ints) == 1:
 			operands = append(operands, operand.Ints[0])
 		case s.isTarget(field, "spirv.IntegralConstant") && len(operand.Fields) == 1 && s.m.Kind(operand.Fields[0]) == ir.IntKind:
-			var bits uint64
-			for i, word := range operand.Ints {
-				bits |= uint64(word) << (32 * i)
-			}
-			operands = append(operands, s.number(operand.Fields[0], bits))
+			operands = append(operands, s.number(operand.Fields[0], s.inlineNumber(field)))
 		default:
 			operands = append(operands, s.typ(field))
 		}
 	}
-	op := spirv.Op(info.Ints[0])
 	s.need(s.out.NeedInst(spirv.AppendInst(nil, op, operands...)))
 	return s.dedup.Type(op, operands[1:]...)
+}
+
+// inlineNumber returns the value of a spirv.Literal or a spirv.IntegralConstant.
+func (s *selector) inlineNumber(t ir.Type) (n uint64) {
+	for i, word := range s.m.Info(t).Ints {
+		n |= uint64(word) << (32 * i)
+	}
+	return n
 }
 
 // lowerInlineInstruction selects a call of a function with the attribute "spv.ext_instruction"="opcode,set".
@@ -46,56 +54,37 @@ func lowerInlineInstruction(s *selector, c builtinCall) spirv.ID {
 	if err != nil || setName != "" && (!known || set != spirv.SetGLSL) {
 		s.failCall(c, `"spv.ext_instruction" must be an opcode, or a number and GLSL.std.450, with a comma between`)
 	}
-	op, head := spirv.Op(code), []spirv.Word(nil)
-	layout := op.Arguments()
+	call := &friendlyCall{builtinCall: c, op: spirv.Op(code), result: s.plainType(c.result)}
 	if setName != "" {
-		s.need(s.out.NeedExtInst(set, spirv.Word(code)))
-		if op, head, layout = spirv.OpExtInst, []spirv.Word{s.extSet(set), spirv.Word(code)}, set.Operands(spirv.Word(code)); len(layout) != len(c.args) {
-			s.failCall(c, "it has the wrong number of arguments for "+set.InstName(spirv.Word(code)))
-		}
+		return s.inlineGLSL(call, glsl.Inst(code))
 	}
-	if op.HasType() != op.HasResult() || op.HasResult() == (c.result == ir.Void) || op.Class() == spirv.ClassControlFlow && op != spirv.OpDemoteToHelperInvocation {
+	if op := call.op; !isCallable(op) && op != spirv.OpDemoteToHelperInvocation || op.HasResult() == (c.result == ir.Void) {
 		s.failCall(c, op.String()+" cannot be written as a call with this result")
 	}
+	s.need(s.out.NeedOp(call.op))
+	s.inlineOperands(call, call.op.Arguments())
+	s.checkInline(call)
 	start := len(s.code)
-	id := s.opOrDo(op, c.result, s.inlineOperands(c, head, layout)...)
+	id := s.opOrDo(call.op, c.result, call.operands...)
 	s.need(s.out.NeedInst(s.code[start:]))
 	return id
 }
 
-func (s *selector) inlineOperands(c builtinCall, operands []spirv.Word, layout []spirv.Operand) []spirv.Word {
-	for _, arg := range c.args {
-		if len(layout) == 0 {
-			s.failCall(c, "it has more arguments than its instruction takes")
-		}
-		kind := layout[0].Kind
-		if layout[0].Quantifier != spirv.Variadic {
-			layout = layout[1:]
-		}
-		if kind.Category() == spirv.CategoryID {
-			operands = append(operands, s.value(arg))
-			continue
-		}
-		n, ok := s.m.Uint(arg)
-		if !ok {
-			s.failCall(c, "its "+kind.String()+" operand must be an integer constant")
-		}
-		if operands = append(operands, spirv.Word(n)); kind.IsEnum() {
-			layout = append(parametersOf(kind, spirv.Word(n)), layout...)
-		}
+func (s *selector) inlineGLSL(call *friendlyCall, inst glsl.Inst) spirv.ID {
+	code := spirv.Word(inst)
+	s.need(s.out.NeedExtInst(spirv.SetGLSL, code))
+	if s.inlineOperands(call, spirv.SetGLSL.Operands(code)); !s.fitsGLSL(inst, call.result, call.types) {
+		s.failCall(call.builtinCall, "its types are not those of "+spirv.SetGLSL.InstName(code)+" in GLSL.std.450")
 	}
-	return operands
+	return s.opOrDo(spirv.OpExtInst, call.builtinCall.result, append([]spirv.Word{s.extSet(spirv.SetGLSL), code}, call.operands...)...)
 }
 
-// parametersOf returns the operands that follow an enumerant or a mask.
-func parametersOf(kind spirv.OperandKind, value spirv.Word) (parameters []spirv.Operand) {
-	if kind.Category() == spirv.CategoryValueEnum {
-		return append(parameters, kind.Parameters(value)...)
+// inlineOperands takes all arguments, as they are.
+func (s *selector) inlineOperands(call *friendlyCall, layout []spirv.Operand) {
+	call.isInline = true
+	if s.friendlyOperands(call, layout); call.next < len(call.args) {
+		s.failCall(call.builtinCall, "it has more arguments than its instruction takes")
 	}
-	for ; value != 0; value &= value - 1 {
-		parameters = append(parameters, kind.Parameters(value&-value)...)
-	}
-	return parameters
 }
 
 // inlineRequirements declares the capabilities and extensions that the attributes list.

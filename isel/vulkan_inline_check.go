@@ -3,6 +3,7 @@ package isel
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
