@@ -13,6 +13,9 @@ import (
 // untouched keeps a block on the heap. Its pages are never written, so they cost nothing.
 var untouched []byte
 
+// filler stays allocated, or a collection would hand its small pages out again.
+var filler []byte
+
 func adviseHugePages(start, size uintptr) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE)
 }
@@ -29,6 +32,7 @@ func moveToHugePages() {
 	end := allocate(pageCache/4) + pageCache/4
 	boundary := end&^(heapChunk-1) + heapChunk
 	allocate(int(boundary-end) + pageCache/4)
+	filler = untouched
 	adviseHugePages(boundary, heapChunk)
 	for step := 0; step < 16 && allocate(pageCache/12) < boundary; step++ {
 	}

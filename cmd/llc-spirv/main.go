@@ -1,8 +1,6 @@
 // Command llc-spirv compiles LLVM IR to SPIR-V. It takes the flags of llc and of llvm-spirv.
 //
 // Run llc-spirv -help, or see docs/command.md.
-//
-//go:debug updatemaxprocs=0
 package main
 
 import (
