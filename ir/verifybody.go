@@ -29,7 +29,7 @@ type use struct {
 const intrinsicAddress = "an intrinsic has no address: it can only be called"
 
 func (c *verifier) body(f *Function) {
-	c.f, c.distant = f, c.distant[:0]
+	c.f, c.distant = f, slices.Grow(c.distant[:0], 2*f.NumBlocks())
 	c.home, c.blocks = zeroed(c.home, f.NumValues()), zeroed(c.blocks, f.NumBlocks())
 	if fault := c.outline(); fault != "" {
 		c.report(f.Errorf(0, "%s", fault))

@@ -30,6 +30,11 @@ func (s *selector) declareConstant(v ir.Value) spirv.ID {
 		if s.m.Info(c.Type).Bits > 64 {
 			return s.dedup.Constant(spirv.OpConstant, s.typ(c.Type), s.appendLiteral(nil, v)...)
 		}
+		if c.Bits > greatestCommon {
+			typ, id := s.typ(c.Type), s.out.NewID()
+			s.out.Globals = spirv.AppendInst(s.out.Globals, spirv.OpConstant, s.appendLiteral(append(make([]spirv.Word, 0, 4), typ, id), v)...)
+			return id
+		}
 		return s.number(c.Type, c.Bits)
 	case ir.ConstNull:
 		if s.m.Kind(c.Type) == ir.PointerKind {
@@ -48,19 +53,21 @@ func (s *selector) declareConstant(v ir.Value) spirv.ID {
 	}
 }
 
+// greatestCommon is the greatest number that dedup is asked for. The IR keeps greater ones unique, so a long table is hashed once.
+const greatestCommon = 0xffff
+
 // number returns the integer or float of type t with the given bits, or a vector of them.
 func (s *selector) number(t ir.Type, bits uint64) spirv.ID {
 	typ := s.typ(t)
 	switch info := s.m.Info(t); {
-	case info.Kind == ir.VectorKind || info.Bits > 64:
+	case info.Kind == ir.VectorKind || info.Bits > 64 || bits > greatestCommon:
 		return s.constant(s.m.FromBits(t, bits))
 	case t == ir.I1 && bits&1 != 0:
 		return s.dedup.Constant(spirv.OpConstantTrue, typ)
 	case t == ir.I1:
 		return s.dedup.Constant(spirv.OpConstantFalse, typ)
 	case info.Bits > 32:
-		bits &= 1<<info.Bits - 1
-		return s.dedup.Constant(spirv.OpConstant, typ, spirv.Word(bits), spirv.Word(bits>>32))
+		return s.dedup.Constant(spirv.OpConstant, typ, spirv.Word(bits), 0)
 	default:
 		return s.dedup.Constant(spirv.OpConstant, typ, spirv.Word(bits&(1<<info.Bits-1)))
 	}

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
@@ -78,6 +80,7 @@ func (s *selector) planPhiCasts() {
 	if !s.f.MayHave(ir.OpPhi) {
 		return
 	}
+	p.patches = slices.Grow(p.patches, s.f.NumBlocks())
 	for _, b := range s.f.Blocks {
 		for _, phi := range s.f.Phis(b) {
 			if s.pointees[phi] == 0 {

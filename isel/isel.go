@@ -106,8 +106,8 @@ func (s *selector) presize() {
 	}
 	s.out.Annotations = make([]spirv.Word, 0, 10*s.m.NumGlobals())
 	s.code = make([]spirv.Word, 0, 5*values+64)
-	s.out.Globals = make([]spirv.Word, 0, 5*(s.m.NumConsts()+s.m.NumTypes()))
-	s.dedup = dedup.New(s.out, s.m.NumConsts()+s.m.NumTypes())
+	s.out.Globals = make([]spirv.Word, 0, 7*(s.m.NumConsts()+s.m.NumTypes()))
+	s.dedup = dedup.New(s.out, min(s.m.NumConsts(), 1<<12)+2*s.m.NumGlobals()+s.m.NumTypes())
 	s.types = make([]typeIDs, s.m.NumTypes()+8)
 	s.consts = make([]spirv.ID, s.m.NumConsts()+8)
 	s.callees = make([]callee, s.m.NumGlobals())

@@ -146,7 +146,7 @@ func (d *decoder) declareBlocks(n int) {
 	}
 	insts := int(d.extent.end-d.extent.start) / bitsPerInst
 	d.arena.Start(f, insts, min(d.instsAfter(d.extent.end), maxAhead), n)
-	d.values = slices.Grow(d.values, insts)
+	d.values, d.blockEnds = slices.Grow(d.values, insts), slices.Grow(d.blockEnds, n)
 	for range n {
 		f.Blocks = append(f.Blocks, f.NewBlock())
 	}

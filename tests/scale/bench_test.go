@@ -55,8 +55,11 @@ func BenchmarkStages(b *testing.B) {
 	}
 }
 
-// BenchmarkBitcode compiles kernels with their variables in memory, without names, and with debug information.
+// BenchmarkBitcode compiles each shape, and kernels with their variables in memory, without names, and with debug information.
 func BenchmarkBitcode(b *testing.B) {
+	for _, s := range workload.Shapes()[1:] {
+		b.Run(s.Name, func(b *testing.B) { path{}.benchmark(b, testenv.Run(b, s.Source(workload.OpenCL, 1000), "llvm-as-22")) })
+	}
 	text := workload.Kernels().Source(workload.OpenCL, 100)
 	for _, pass := range []string{"reg2mem", "strip", "debugify"} {
 		b.Run(pass, func(b *testing.B) { path{}.benchmark(b, testenv.Run(b, text, "opt-22", "-passes="+pass)) })
