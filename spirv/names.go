@@ -16,7 +16,7 @@ type idInfo struct {
 type idTable struct {
 	dense  []idInfo
 	sparse map[ID]*idInfo // ids beyond what the module's size accounts for
-	taken  map[string]int // each name in use, with the last suffix tried for it
+	taken  map[string]int // each name that was suggested, with the number of suffixes tried for it
 }
 
 // maxNameLength keeps the text linear in the module's size, as type names nest.
@@ -163,13 +163,22 @@ func (t *idTable) suggest(id ID, name string) {
 	}
 	name = base
 	suffix, taken := t.taken[base]
-	for ; taken; suffix++ {
+	for taken = taken || t.wasMadeUp(base); taken; suffix++ {
 		name = base + "_" + strconv.Itoa(suffix)
 		_, taken = t.taken[name]
 	}
-	t.taken[name] = 0
 	t.taken[base] = suffix
 	info.name = name
+}
+
+// wasMadeUp reports whether a name is another one with a suffix that has been tried.
+func (t *idTable) wasMadeUp(name string) bool {
+	end := strings.LastIndexByte(name, '_')
+	if end < 0 {
+		return false
+	}
+	suffix, err := strconv.Atoi(name[end+1:])
+	return err == nil && suffix < t.taken[name[:end]]
 }
 
 func identifierRune(r rune) rune {
