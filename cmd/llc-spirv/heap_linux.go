@@ -44,5 +44,6 @@ func reserveHugePages(size int) {
 	adviseHugePages(allocate(size), uintptr(size))
 	untouched = nil
 	runtime.GC()
+	runtime.KeepAlive(filler)
 	debug.SetGCPercent(percent)
 }
