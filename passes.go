@@ -34,6 +34,7 @@ var passes = [...]pass{
 	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
 	{"inputs", always, inputs.Lower},          // built-in variables are read through calls
 	{"optimize", optimizing, optimize},        // the same meaning in less code
+	{"variables", always, expand.Variables},   // OpenCL has no private or generic variables
 	{"traps", always, emulate.Traps},          // a trap in a called function reaches the kernel
 	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
 	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction

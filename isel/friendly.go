@@ -55,6 +55,8 @@ func friendlyBuiltins(name string) []builtin {
 		return []builtin{{shape: anyShape, lower: lowerAccessChain, code: spirv.Word(f.op)}}
 	case spirv.OpUntypedAccessChainKHR, spirv.OpUntypedInBoundsAccessChainKHR, spirv.OpUntypedPtrAccessChainKHR, spirv.OpUntypedInBoundsPtrAccessChainKHR:
 		return friendlyBuiltins(friendlyPrefix + strings.TrimSuffix(strings.TrimPrefix(name, "Untyped"), "KHR"))
+	case spirv.OpMatrixTimesScalar:
+		return []builtin{{shape: anyShape, lower: lowerMatrixTimesScalar}}
 	case spirv.OpAbortKHR:
 		return []builtin{{shape: anyShape, lower: lowerAbort}}
 	case spirv.OpBuildNDRange:
@@ -100,6 +102,9 @@ func (f friendlyOp) lower(s *selector, c builtinCall) spirv.ID {
 		call.result = s.m.Like(returned, ir.I1)
 	}
 	s.friendlyOperands(call, f.op.Arguments())
+	if f.op == spirv.OpGenericCastToPtr && len(c.args) == 2 { // SYCL declares it like the explicit cast, with the storage class
+		call.next++
+	}
 	if call.next < len(c.args) || f.op.HasResult() && returned == ir.Void {
 		s.failCall(c, "its arguments and result are not those of "+f.op.String())
 	}

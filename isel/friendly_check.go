@@ -89,7 +89,7 @@ func (s *selector) fitsRules(call *friendlyCall) bool {
 	case spirv.OpCopyObject:
 		return result == types[0]
 	case spirv.OpCooperativeMatrixLoadKHR, spirv.OpCooperativeMatrixStoreKHR, spirv.OpCooperativeMatrixLengthKHR,
-		spirv.OpCooperativeMatrixMulAddKHR, spirv.OpMatrixTimesScalar:
+		spirv.OpCooperativeMatrixMulAddKHR:
 		return s.fitsMatrixOp(call)
 	}
 	switch op.Class() {

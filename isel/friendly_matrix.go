@@ -83,8 +83,6 @@ func (s *selector) fitsMatrixOp(call *friendlyCall) bool {
 		return isAccess(types[1], 2)
 	case spirv.OpCooperativeMatrixLengthKHR:
 		return s.isMatrix(types[0]) && call.result == ir.I32
-	case spirv.OpMatrixTimesScalar:
-		return s.isMatrix(call.result) && types[0] == call.result && types[1] == s.componentsOf(call.result)
 	}
 	if !s.isMatrix(types[0]) || !s.isMatrix(types[1]) || !s.isMatrix(types[2]) || !s.sameMatrixShape(types[2], call.result) {
 		return false
@@ -94,6 +92,19 @@ func (s *selector) fitsMatrixOp(call *friendlyCall) bool {
 	return uses == [...]spirv.CooperativeMatrixUse{spirv.CooperativeMatrixUseMatrixAKHR, spirv.CooperativeMatrixUseMatrixBKHR, spirv.CooperativeMatrixUseMatrixAccumulatorKHR} &&
 		a[matrixScope] == c[matrixScope] && b[matrixScope] == c[matrixScope] &&
 		a[matrixRows] == c[matrixRows] && b[matrixColumns] == c[matrixColumns] && a[matrixColumns] == b[matrixRows]
+}
+
+// lowerMatrixTimesScalar multiplies by a matrix that is full of the scalar, since the instruction itself needs a capability of shaders.
+func lowerMatrixTimesScalar(s *selector, c builtinCall) spirv.ID {
+	component := s.componentsOf(c.result)
+	if !s.isMatrix(c.result) || len(c.args) != 2 || s.f.TypeOf(c.args[0]) != c.result || s.f.TypeOf(c.args[1]) != component {
+		s.failCall(c, "it takes a cooperative matrix and a scalar of its component type, and returns such a matrix")
+	}
+	typ, op := s.typ(c.result), spirv.OpIMul
+	if s.m.Kind(component) == ir.FloatKind {
+		op = spirv.OpFMul
+	}
+	return s.op(op, typ, s.value(c.args[0]), s.op(spirv.OpCompositeConstruct, typ, s.value(c.args[1])))
 }
 
 // lowerAccessChain takes a pointer and indices. The untyped forms lack their base type too, so they come to the same.

@@ -49,7 +49,10 @@ func (s *selector) intrinsic(v ir.Value, f *ir.Function, args []ir.Value) spirv.
 		if name, ok := strings.CutPrefix(f.Intrinsic, "fpbuiltin."); ok {
 			return s.boundedOperation(v, f, name)
 		}
-		s.fail("SPIR-V has no form for @%s", f.Name)
+		if b := s.clangBuiltin(f); b != nil {
+			return b.lower(s, builtinCall{b, v, args})
+		}
+		s.fail("OpenCL's SPIR-V has no form for @%s; use an OpenCL built-in, or a Vulkan triple if this is a shader", f.Name)
 	}
 	return 0
 }

@@ -23,19 +23,7 @@ func resolveAliases(m *ir.Module) error {
 			return m.Errorf(alias.Pos, "the alias @%s leads back to itself, or through more than %d others; make it name its target directly", alias.Name, ir.MaxDepth)
 		}
 	}
-	for _, g := range m.Variables {
-		g.Init = s.apply(g.Init)
-	}
-	for _, f := range m.Functions {
-		for v := range f.All() {
-			s.applyTo(f.Args(v))
-		}
-	}
-	for md := range ir.MD(m.NumNodes()) {
-		if node := m.Node(md); node.Kind == ir.MDValue {
-			node.Value = s.apply(node.Value)
-		}
-	}
+	s.applyToModule()
 	for _, alias := range m.Aliases {
 		switch g := m.Global(s.apply(alias.Value)); {
 		case g == nil || alias.Linkage.IsLocal():

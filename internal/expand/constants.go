@@ -22,6 +22,23 @@ func newSubstitution(m *ir.Module, replace func(ir.Value) ir.Value) *substitutio
 	return &substitution{m: m, replace: replace, affected: affected, done: make(map[ir.Value]ir.Value)}
 }
 
+func (s *substitution) applyToModule() {
+	m := s.m
+	for _, g := range m.Variables {
+		g.Init = s.apply(g.Init)
+	}
+	for _, f := range m.Functions {
+		for v := range f.All() {
+			s.applyTo(f.Args(v))
+		}
+	}
+	for md := range ir.MD(m.NumNodes()) {
+		if node := m.Node(md); node.Kind == ir.MDValue {
+			node.Value = s.apply(node.Value)
+		}
+	}
+}
+
 func (s *substitution) applyTo(values []ir.Value) {
 	for i, v := range values {
 		if s.affected.Has(v) {

@@ -1,6 +1,6 @@
 // Package expand rewrites what SPIR-V has no instruction for in plainer IR.
 //
-// [Prepare] removes what only LLVM's linker and optimizers understand.
+// [Prepare] removes what only LLVM's linker and optimizers understand, and [Variables] puts variables where OpenCL can have them.
 // [Intrinsics] lowers, drops or refuses each llvm.* call, [Atomics] reduces atomic
 // instructions to those on whole words, and [Flow] places allocas and gives freeze its meaning.
 //

@@ -82,9 +82,12 @@ func markStructors(m *ir.Module, list *ir.Global) error {
 	return nil
 }
 
-// dropAnnotationText removes the variables that only annotations used. LLVM marks them by their section.
+// annotationSection marks the variables that hold the text of annotations.
+const annotationSection = "llvm.metadata"
+
+// dropAnnotationText removes the variables that only annotations used.
 func dropAnnotationText(m *ir.Module) {
-	isText := func(g *ir.Global) bool { return g.Section == "llvm.metadata" }
+	isText := func(g *ir.Global) bool { return g.Section == annotationSection }
 	if !slices.ContainsFunc(m.Variables, isText) {
 		return
 	}

@@ -4,6 +4,7 @@
 // memory, cast its address and load parts of it. SPIR-V keeps built-ins in a
 // storage class of their own that allows none of that, so [Lower] makes each load
 // a call of the function of the same name, and takes the parts from its result.
+// A function that does more with the address, such as choose between two, gets a private copy.
 package inputs
 
 import (
@@ -15,7 +16,7 @@ import (
 
 const prefix = "__spirv_BuiltIn"
 
-// Lower replaces the loads from built-in variables. Any other use of one is an error.
+// Lower replaces the loads from built-in variables. A write to one, or an address that leaves its function, is an error.
 func Lower(m *ir.Module, t *target.Target) error {
 	var readers map[ir.Value]*ir.Function
 	for _, g := range m.Variables {
@@ -30,12 +31,16 @@ func Lower(m *ir.Module, t *target.Target) error {
 	if readers == nil {
 		return nil
 	}
+	holders := m.ConstantsHolding(func(v ir.Value) bool { return readers[v] != nil })
 	for _, f := range m.Functions {
-		if !f.IsDeclaration() {
-			l := lowering{Builder: ir.NewBuilder(f), readers: readers}
-			if l.Rewrite(l.instruction); l.err != nil {
-				return l.err
-			}
+		if f.IsDeclaration() {
+			continue
+		}
+		l := lowering{Builder: ir.NewBuilder(f), readers: readers}
+		if l.onlyLoadsElements() {
+			l.Rewrite(l.instruction)
+		} else if err := l.readCopies(holders); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -52,43 +57,72 @@ type lowering struct {
 	*ir.Builder
 	readers map[ir.Value]*ir.Function
 	places  map[ir.Value]place // of the instructions that computed one, which are deleted
-	err     error
 }
 
-func (l *lowering) instruction(v ir.Value) (deleted bool) {
-	inst, args := *l.Func.Inst(v), l.Func.Args(v)
-	if p, ok := l.derived(inst.Op, inst.Elem, args); ok && l.Kind(inst.Type) == ir.PointerKind {
+// onlyLoadsElements reports whether each use of a built-in variable is a load that [lowering.instruction] can replace.
+func (l *lowering) onlyLoadsElements() bool {
+	defer func() { clear(l.places) }()
+	for v := range l.Func.All() {
+		inst, args := l.Func.Inst(v), l.Func.Args(v)
+		if l.note(v, markVariable) {
+			continue
+		}
+		for _, arg := range args {
+			p, ok := l.placeOf(arg, markVariable)
+			if ok && !inst.Op.IsDebug() && (inst.Op != ir.OpLoad || !l.isElements(p, inst.Type) && !l.fitsOneElement(p, inst.Type)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// note records the place that the instruction v computes, if it does.
+func (l *lowering) note(v ir.Value, add indexAdder) bool {
+	inst := *l.Func.Inst(v)
+	if l.Kind(inst.Type) != ir.PointerKind {
+		return false
+	}
+	p, ok := l.derived(inst.Op, inst.Elem, l.Func.Args(v), add)
+	if ok {
 		if l.places == nil {
 			l.places = make(map[ir.Value]place)
 		}
 		l.places[v] = p
+	}
+	return ok
+}
+
+func (l *lowering) instruction(v ir.Value) (deleted bool) {
+	if l.note(v, l.addIndex) {
 		return true
 	}
-	for _, arg := range args {
-		p, ok := l.placeOf(arg)
-		switch {
-		case !ok:
-		case inst.Op.IsDebug():
-			return true
-		case inst.Op == ir.OpLoad && l.Scalar(inst.Type) == l.Scalar(p.reader.Signature().Elem):
-			return l.Become(l.read(p, inst.Type))
-		case inst.Op == ir.OpLoad && p.variable == 0 && l.Kind(inst.Type) == ir.IntKind && l.fitsOneElement(p, inst.Type):
-			elem := l.Scalar(p.reader.Signature().Elem)
-			shift := l.Int(elem, p.offset%int64(l.SizeOf(elem))*8)
-			return l.Become(l.ZExtOrTrunc(l.LShr(l.read(p, elem), shift), inst.Type))
-		case l.err == nil:
-			l.err = l.Func.Errorf(v, "@%s is a built-in input, whose elements can only be loaded; load it and pass the value", p.reader.Name)
-		}
+	op, t := l.Func.Op(v), l.TypeOf(v)
+	if op != ir.OpLoad && !op.IsDebug() {
+		return false
 	}
-	return false
+	p, ok := l.placeOf(l.Func.Arg(v, 0), l.addIndex)
+	switch {
+	case !ok || op.IsDebug():
+		return ok
+	case l.isElements(p, t):
+		return l.Become(l.read(p, t))
+	}
+	elem := l.Scalar(p.reader.Signature().Elem)
+	shift := l.Int(elem, p.offset%int64(l.SizeOf(elem))*8)
+	return l.Become(l.ZExtOrTrunc(l.LShr(l.read(p, elem), shift), t))
+}
+
+func (l *lowering) isElements(p place, t ir.Type) bool {
+	return l.Scalar(t) == l.Scalar(p.reader.Signature().Elem) && p.offset%int64(l.SizeOf(l.Scalar(t))) == 0
 }
 
 func (l *lowering) fitsOneElement(p place, t ir.Type) bool {
 	size := l.SizeOf(l.Scalar(p.reader.Signature().Elem))
-	return p.offset >= 0 && uint64(p.offset)%size+l.Info(t).StoreSize <= size
+	return l.Kind(t) == ir.IntKind && p.variable == 0 && p.offset >= 0 && uint64(p.offset)%size+l.Info(t).StoreSize <= size
 }
 
-func (l *lowering) placeOf(v ir.Value) (p place, ok bool) {
+func (l *lowering) placeOf(v ir.Value, add indexAdder) (p place, ok bool) {
 	if v.IsLocal() {
 		p, ok = l.places[v]
 		return p, ok
@@ -98,26 +132,39 @@ func (l *lowering) placeOf(v ir.Value) (p place, ok bool) {
 		return place{reader: l.readers[v]}, l.readers[v] != nil
 	case ir.ConstExpr:
 		e := l.Expr(v)
-		return l.derived(e.Op, e.Elem, e.Args)
+		return l.derived(e.Op, e.Elem, e.Args, add)
 	}
 	return place{}, false
 }
 
 // derived follows a cast or a getelementptr of a place.
-func (l *lowering) derived(op ir.Opcode, elem ir.Type, args []ir.Value) (p place, ok bool) {
+func (l *lowering) derived(op ir.Opcode, elem ir.Type, args []ir.Value, add indexAdder) (p place, ok bool) {
 	if op != ir.OpAddrSpaceCast && op != ir.OpBitCast && op != ir.OpGetElementPtr {
 		return place{}, false
 	}
-	if p, ok = l.placeOf(args[0]); ok && op == ir.OpGetElementPtr {
-		p.offset += l.GEPOffset(elem, args[1:], func(index ir.Value, stride uint64) {
-			bytes := l.Mul(l.SExtOrTrunc(index, ir.I64), l.Int(ir.I64, int64(stride)))
-			if p.variable != 0 {
-				bytes = l.Add(p.variable, bytes)
-			}
-			p.variable = bytes
-		})
+	if p, ok = l.placeOf(args[0], add); ok && op == ir.OpGetElementPtr {
+		constant := l.GEPOffset(elem, args[1:], func(index ir.Value, stride uint64) { p = add(p, index, stride) })
+		p.offset += constant
 	}
 	return p, ok
+}
+
+// An indexAdder moves a place by an index that is no constant.
+type indexAdder func(p place, index ir.Value, stride uint64) place
+
+// markVariable only notes that there is such an index, and builds nothing.
+func markVariable(p place, index ir.Value, _ uint64) place {
+	p.variable = index
+	return p
+}
+
+func (l *lowering) addIndex(p place, index ir.Value, stride uint64) place {
+	bytes := l.Mul(l.SExtOrTrunc(index, ir.I64), l.Int(ir.I64, int64(stride)))
+	if p.variable != 0 {
+		bytes = l.Add(p.variable, bytes)
+	}
+	p.variable = bytes
+	return p
 }
 
 // read returns the elements that a load of type t finds at p. Those past the end, as when three are loaded as four, are poison.

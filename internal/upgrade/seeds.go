@@ -13,7 +13,7 @@ type seed struct {
 	f     *ir.Function
 	place int // the index of a parameter, or result
 	typ   ir.Type
-	weak bool // it counts only if no other seed reaches its class
+	weak  bool // it counts only if no other seed reaches its class
 }
 
 const result = -1
