@@ -90,6 +90,7 @@ func (s *selector) functionDecorations(id spirv.ID, f *ir.Function, mark int) {
 			s.decorate(id, spirv.DecorationReferencedIndirectlyINTEL)
 		}
 	}
+	s.checkStatedLinkage(f.Global, !f.IsDeclaration())
 	s.statedDecorations(id, onFunction, f.Metadata.Find(decorationsKind), mark)
 }
 
@@ -112,19 +113,20 @@ func (s *selector) annotatedInstruction(v ir.Value, attached ir.Attachments) {
 	}
 }
 
-// decorated returns the id that takes a decoration: the result, or the conversion among the instructions that compute it.
+// decorated returns the id that takes a decoration: the result, or the one that it is made for among the instructions that compute it.
 func (s *selector) decorated(result spirv.ID, decoration ir.MD, code []spirv.Word) spirv.ID {
 	number, _ := s.m.ElemUint(decoration, 0)
 	d := spirv.Decoration(number)
-	if d != spirv.DecorationFPRoundingMode && d != spirv.DecorationSaturatedConversion && d != spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT {
+	ops, kind := instructionsFor(d)
+	if ops == nil {
 		return result
 	}
 	for ; len(code) > 0; code = code[code[0]>>16:] {
-		if op := spirv.Op(code[0]); op.Class() == spirv.ClassConversion && op != spirv.OpBitcast {
+		if slices.Contains(ops, spirv.Op(code[0])) {
 			return code[2]
 		}
 	}
-	s.fail("the decoration %v is for conversions only; remove it", d)
+	s.fail("the decoration %v is for %s only; remove it", d, kind)
 	return 0
 }
 

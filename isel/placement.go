@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llc-spirv/llcspirv/internal/shader"
+	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
@@ -64,6 +65,34 @@ func carriersOf(d spirv.Decoration) carrier {
 		return onValue
 	}
 	return ^carrier(0)
+}
+
+// instructionsFor returns the only instructions that may have the decoration d and a name for them, or nil if any may.
+func instructionsFor(d spirv.Decoration) (ops []spirv.Op, kind string) {
+	switch d {
+	case spirv.DecorationFPRoundingMode, spirv.DecorationSaturatedToLargestFloat8NormalConversionEXT:
+		return []spirv.Op{spirv.OpConvertFToU, spirv.OpConvertFToS, spirv.OpConvertSToF, spirv.OpConvertUToF, spirv.OpFConvert}, "conversions of floats"
+	case spirv.DecorationSaturatedConversion:
+		return []spirv.Op{spirv.OpConvertFToU, spirv.OpConvertFToS, spirv.OpUConvert, spirv.OpSConvert}, "conversions to integers"
+	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap:
+		return []spirv.Op{spirv.OpIAdd, spirv.OpISub, spirv.OpIMul, spirv.OpShiftLeftLogical, spirv.OpSNegate, spirv.OpExtInst}, "add, sub, mul and shl"
+	}
+	return nil, ""
+}
+
+// checkStatedLinkage refuses a LinkageAttributes decoration that contradicts what g is.
+func (s *selector) checkStatedLinkage(g *ir.Global, defined bool) {
+	for _, md := range s.m.Node(g.Metadata.Find(decorationsKind)).Elems {
+		d, _ := s.m.ElemUint(md, 0)
+		kind, _ := s.m.ElemUint(md, 2)
+		switch {
+		case d != uint64(spirv.DecorationLinkageAttributes):
+		case g.Func != nil && s.isEntryPoint(g.Func):
+			s.fail("a kernel cannot have the decoration LinkageAttributes; remove it from the metadata")
+		case (kind == uint64(spirv.LinkageTypeImport)) == defined:
+			s.fail("the decoration LinkageAttributes must import a declaration and export a definition; correct it, or remove it from the metadata")
+		}
+	}
 }
 
 // checkMode refuses a mode that the entry point cannot have. A kernel counts as a compute shader.

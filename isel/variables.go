@@ -57,7 +57,7 @@ func (s *selector) variables() {
 
 func (s *selector) failCycle() {
 	s.fail("the initializer leads to a variable that holds its own address, directly or through others, " +
-		"and a SPIR-V initializer can only name earlier variables; store that address from a kernel")
+		"and a SPIR-V initializer can only name earlier variables; keep the variables in addrspace(1) with aligned pointers, or store that address from a kernel")
 }
 
 // address returns the id of a global that has none yet.
@@ -106,6 +106,7 @@ func (s *selector) variable(g *ir.Global) spirv.ID {
 	}
 	s.alignVariable(id, g.Align, g.Content)
 	s.linkage(id, g, g.Init != 0)
+	s.checkStatedLinkage(g, g.Init != 0)
 	s.statedDecorations(id, s.carrierOf(s.storageClass(space)), g.Metadata.Find(decorationsKind), mark)
 	return id
 }

@@ -64,8 +64,6 @@ func markStructors(m *ir.Module, list *ir.Global) error {
 	if list.Name == "llvm.global_dtors" {
 		mode = spirv.ExecutionModeFinalizer
 	}
-	const name = "spirv.ExecutionMode"
-	modes := slices.Clip(m.Named(name))
 	for _, entry := range m.Operands(list.Init) {
 		var g *ir.Global
 		if fields := m.Operands(entry); len(fields) > 1 {
@@ -75,11 +73,23 @@ func markStructors(m *ir.Module, list *ir.Global) error {
 			return m.Errorf(list.Pos, "@%s lists a function that is no kernel without parameters, and a device runs nothing else "+
 				"at load or unload time; make it one, or call it from a kernel", list.Name)
 		}
-		modes = append(modes, m.NewTuple(m.NewValueNode(g.Value), m.NewValueNode(m.Int(ir.I32, int64(mode)))))
+		if first := m.Operands(list.Init)[0]; m.Member(entry, 0) != m.Member(first, 0) {
+			return m.Errorf(list.Pos, "@%s gives its kernels different priorities, and SPIR-V runs them in any order; "+
+				"list one kernel that calls the others", list.Name)
+		}
+		addExecutionMode(m, g, mode)
 	}
-	m.NamedMD = slices.DeleteFunc(m.NamedMD, func(named ir.NamedMD) bool { return named.Name == name })
-	m.NamedMD = append(m.NamedMD, ir.NamedMD{Name: name, Nodes: modes})
 	return nil
+}
+
+func addExecutionMode(m *ir.Module, kernel *ir.Global, mode spirv.ExecutionMode) {
+	const name = "spirv.ExecutionMode"
+	i := slices.IndexFunc(m.NamedMD, func(named ir.NamedMD) bool { return named.Name == name })
+	if i < 0 {
+		i, m.NamedMD = len(m.NamedMD), append(m.NamedMD, ir.NamedMD{Name: name})
+	}
+	node := m.NewTuple(m.NewValueNode(kernel.Value), m.NewValueNode(m.Int(ir.I32, int64(mode))))
+	m.NamedMD[i].Nodes = append(slices.Clip(m.NamedMD[i].Nodes), node)
 }
 
 // annotationSection marks the variables that hold the text of annotations.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llc-spirv/llcspirv/ir"
+	"github.com/llc-spirv/llcspirv/spirv"
 )
 
 // A lowerer rewrites functions, one after another.
@@ -222,6 +223,9 @@ func (l *lowerer) compute(inst ir.Inst, args []value) value {
 
 // computePiece builds an operation on scalars or on legal vectors.
 func (l *lowerer) computePiece(inst ir.Inst, args []value) value {
+	if inst.Op.IsCast() && (l.is(inst.Type, split) || l.is(args[0].typ, split)) {
+		l.checkPlainConversion()
+	}
 	switch {
 	case inst.Op == ir.OpGetElementPtr:
 		return l.whole(l.getElementPtr(inst, args[0].parts[0], args[1:]))
@@ -236,6 +240,19 @@ func (l *lowerer) computePiece(inst ir.Inst, args []value) value {
 		return l.whole(result)
 	}
 	return l.unchanged(inst, args)
+}
+
+// checkPlainConversion refuses a conversion whose metadata changes its result, which the steps that replace it would lose.
+func (l *lowerer) checkPlainConversion() {
+	if l.global != nil || l.Origin == 0 {
+		return
+	}
+	for _, md := range l.Node(l.Func.Attachments(l.Origin).Find("spirv.Decorations")).Elems {
+		n, _ := l.ElemUint(md, 0)
+		if d := spirv.Decoration(n); d == spirv.DecorationFPRoundingMode || d == spirv.DecorationSaturatedConversion {
+			l.refuse("the decoration %v needs a conversion between types that SPIR-V has; use llvm.fptosi.sat, llvm.fptoui.sat or a constrained intrinsic", d)
+		}
+	}
 }
 
 // unchanged builds inst on operands that each have one part.
