@@ -61,7 +61,7 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 			s.failCall(call.builtinCall, "the operand "+operand.Name()+" must be a valid i32")
 		}
 	case call.isInline:
-		return s.value(arg), s.plainType(t)
+		return s.inlineOperand(arg)
 	case call.op == spirv.OpCooperativeMatrixLengthKHR:
 		return s.typ(t), t
 	case operand.Name() == "Invoke" || operand.Name() == "Function":

@@ -70,7 +70,7 @@ func (s *selector) statedDecorations(id spirv.ID, on carrier, list ir.MD, mark i
 
 func (s *selector) statedDecoration(id spirv.ID, on carrier, md ir.MD, mark int) {
 	words, hasIDs := s.enumerant(spirv.KindDecoration, md, 0)
-	if d := spirv.Decoration(words[0]); carriersOf(d)&on == 0 {
+	if d := spirv.Decoration(words[0]); !s.carries(on, d) {
 		s.fail("the decoration %v does not apply to this; remove it from the metadata", d)
 	}
 	if number, _ := s.m.ElemUint(md, 0); number == draftHostAccess { // the draft has None last, not first

@@ -16,6 +16,9 @@ type shaderState struct {
 	widths       map[ir.Type]uint8
 	kill         spirv.ID // the function that holds OpKill
 
+	stageInputsOf *ir.Function // the entry point whose per-stage built-ins are among the selector's
+
+	mixesStages   bool // there are both vertex and fragment shaders
 	onlyCompute   bool // all entry points are compute shaders
 	usesSubgroups bool
 	exactWidths   spirv.Word // of the floats whose signed zeros, infinities and NaNs matter, or'ed together
@@ -66,6 +69,7 @@ func (s *selector) shaderHeader() {
 	s.need(s.out.NeedVersion(spirv.Version1_3)) // that of Vulkan 1.1
 	s.declare(&s.out.MemoryModel, spirv.OpMemoryModel, spirv.Word(spirv.AddressingModelLogical), spirv.Word(spirv.MemoryModelGLSL450))
 	s.shader.variables, s.shader.onlyCompute = make(map[spirv.ID]*shaderVariable), true
+	s.shader.mixesStages = shader.MixesStages(s.m)
 	for _, f := range s.m.Functions {
 		if shader.IsEntryPoint(f) {
 			entry, err := shader.EntryPointOf(f)
@@ -93,6 +97,7 @@ func (s *selector) shaderEntryPoints() {
 	for i, entry := range s.shader.entries {
 		s.attempt(entry.f.Global, func() {
 			s.startModes(ids[i], entry.Stage, stated[entry.f.Value])
+			s.checkStatedModes(ids[i], entry.EntryPoint, stated[entry.f.Value])
 			s.stageModes(ids[i], entry.EntryPoint, reached[ids[i]])
 			s.checkRestrictions(ids[i], entry, marks[ids[i]])
 			s.checkInterface(entry.Stage, reached[ids[i]])
@@ -108,35 +113,6 @@ func (s *selector) shaderEntryPoints() {
 			}
 			s.declare(&s.out.EntryPoints, spirv.OpEntryPoint, operands...)
 		})
-	}
-}
-
-func (s *selector) stageModes(id spirv.ID, entry shader.EntryPoint, variables []spirv.ID) {
-	switch entry.Stage {
-	case shader.Compute:
-		s.executionMode(id, spirv.ExecutionModeLocalSize, entry.Size[:]...)
-	case shader.Fragment:
-		s.executionMode(id, spirv.ExecutionModeOriginUpperLeft)
-		if slices.ContainsFunc(variables, func(v spirv.ID) bool { return s.shader.variables[v].is(spirv.BuiltInFragDepth) }) {
-			s.executionMode(id, spirv.ExecutionModeDepthReplacing)
-		}
-	}
-	// LLVM's convergence rules hold on every device only under maximal reconvergence.
-	if entry.Reconverges || s.shader.usesSubgroups && s.target.Allows(spirv.SPV_KHR_maximal_reconvergence) {
-		s.executionMode(id, spirv.ExecutionModeMaximallyReconvergesKHR)
-	}
-	floatMode := func(mode spirv.ExecutionMode, width spirv.Word) {
-		if s.out.AllowsEnum(mode.Kind(), spirv.Word(mode)) {
-			s.executionMode(id, mode, width)
-		}
-	}
-	for width := spirv.Word(16); width <= 64; width *= 2 {
-		if s.shader.exactWidths&width != 0 {
-			floatMode(spirv.ExecutionModeSignedZeroInfNanPreserve, width)
-		}
-	}
-	if s.shader.roundsToHalf {
-		floatMode(spirv.ExecutionModeRoundingModeRTE, 16)
 	}
 }
 
@@ -160,10 +136,10 @@ func (s *selector) checkRestrictions(id spirv.ID, entry shaderEntry, marks uint6
 	}
 	switch size := entry.Size; {
 	case marks>>withDerivatives&1 == 0 || entry.Stage != shader.Compute:
-	case size[0]%2 == 0 && size[1]%2 == 0:
-		s.executionMode(id, spirv.ExecutionModeDerivativeGroupQuadsKHR)
-	case size[0]*size[1]*size[2]%4 == 0:
-		s.executionMode(id, spirv.ExecutionModeDerivativeGroupLinearKHR)
+	case formsSquares(size):
+		s.defaultMode(id, spirv.ExecutionModeDerivativeGroupQuadsKHR)
+	case formsRows(size):
+		s.defaultMode(id, spirv.ExecutionModeDerivativeGroupLinearKHR)
 	default:
 		s.fail("derivatives need the invocations of a work-group to form quads; make its size a multiple of 4")
 	}

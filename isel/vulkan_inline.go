@@ -9,39 +9,6 @@ import (
 	"github.com/llc-spirv/llcspirv/spirv/glsl"
 )
 
-// inlineType declares target("spirv.Type", operands..., opcode, size, alignment).
-func (s *selector) inlineType(t ir.Type) spirv.ID {
-	info := s.m.Info(t)
-	if len(info.Ints) != 3 || info.Ints[0] > 0xffff || !strings.HasPrefix(spirv.Op(info.Ints[0]).String(), "OpType") {
-		s.fail("%s must end in the opcode of a type, a size and an alignment", s.m.TypeString(t))
-	}
-	op := spirv.Op(info.Ints[0])
-	if !s.isValidInlineType(op, info.Fields) {
-		s.fail("the operands of %s are not those that Vulkan allows for %v", s.m.TypeString(t), op)
-	}
-	operands := []spirv.Word{1} // in the place of the result
-	for _, field := range info.Fields {
-		switch operand := s.m.Info(field); {
-		case s.isTarget(field, "spirv.Literal") && len(operand.Ints) == 1:
-			operands = append(operands, operand.Ints[0])
-		case s.isTarget(field, "spirv.IntegralConstant") && len(operand.Fields) == 1 && s.m.Kind(operand.Fields[0]) == ir.IntKind:
-			operands = append(operands, s.number(operand.Fields[0], s.inlineNumber(field)))
-		default:
-			operands = append(operands, s.typ(field))
-		}
-	}
-	s.need(s.out.NeedInst(spirv.AppendInst(nil, op, operands...)))
-	return s.dedup.Type(op, operands[1:]...)
-}
-
-// inlineNumber returns the value of a spirv.Literal or a spirv.IntegralConstant.
-func (s *selector) inlineNumber(t ir.Type) (n uint64) {
-	for i, word := range s.m.Info(t).Ints {
-		n |= uint64(word) << (32 * i)
-	}
-	return n
-}
-
 // lowerInlineInstruction selects a call of a function with the attribute "spv.ext_instruction"="opcode,set".
 // Where the grammar has a literal or an enumerant, the argument must be a constant.
 func lowerInlineInstruction(s *selector, c builtinCall) spirv.ID {
@@ -54,9 +21,9 @@ func lowerInlineInstruction(s *selector, c builtinCall) spirv.ID {
 	if err != nil || setName != "" && (!known || set != spirv.SetGLSL) {
 		s.failCall(c, `"spv.ext_instruction" must be an opcode, or a number and GLSL.std.450, with a comma between`)
 	}
-	call := &friendlyCall{builtinCall: c, op: spirv.Op(code), result: s.plainType(c.result)}
+	call := &friendlyCall{builtinCall: c, op: spirv.Op(code), result: s.signlessType(c.result)}
 	if setName != "" {
-		return s.inlineGLSL(call, glsl.Inst(code))
+		return s.convertSign(s.inlineGLSL(call, glsl.Inst(code)), call.result, c.result)
 	}
 	if op := call.op; !isCallable(op) && op != spirv.OpDemoteToHelperInvocation || op.HasResult() == (c.result == ir.Void) {
 		s.failCall(c, op.String()+" cannot be written as a call with this result")
@@ -65,9 +32,25 @@ func lowerInlineInstruction(s *selector, c builtinCall) spirv.ID {
 	s.inlineOperands(call, call.op.Arguments())
 	s.checkInline(call)
 	start := len(s.code)
-	id := s.opOrDo(call.op, c.result, call.operands...)
+	if call.op == spirv.OpBitcast && call.result == call.types[0] { // SPIR-V wants two types
+		call.op = spirv.OpCopyObject
+	}
+	id := s.opOrDo(call.op, call.result, call.operands...)
 	s.need(s.out.NeedInst(s.code[start:]))
-	return id
+	return s.convertSign(id, call.result, c.result)
+}
+
+// inlineOperand returns an argument and its type. Instructions work on integers without a sign, which all of them accept.
+func (s *selector) inlineOperand(arg ir.Value) (spirv.ID, ir.Type) {
+	t := s.signlessType(s.f.TypeOf(arg))
+	return s.convertSign(s.value(arg), s.f.TypeOf(arg), t), t
+}
+
+func (s *selector) convertSign(id spirv.ID, from, to ir.Type) spirv.ID {
+	if from == to || s.typ(from) == s.typ(to) {
+		return id
+	}
+	return s.op(spirv.OpBitcast, s.typ(to), id)
 }
 
 func (s *selector) inlineGLSL(call *friendlyCall, inst glsl.Inst) spirv.ID {
@@ -76,7 +59,7 @@ func (s *selector) inlineGLSL(call *friendlyCall, inst glsl.Inst) spirv.ID {
 	if s.inlineOperands(call, spirv.SetGLSL.Operands(code)); !s.fitsGLSL(inst, call.result, call.types) {
 		s.failCall(call.builtinCall, "its types are not those of "+spirv.SetGLSL.InstName(code)+" in GLSL.std.450")
 	}
-	return s.opOrDo(spirv.OpExtInst, call.builtinCall.result, append([]spirv.Word{s.extSet(spirv.SetGLSL), code}, call.operands...)...)
+	return s.opOrDo(spirv.OpExtInst, call.result, append([]spirv.Word{s.extSet(spirv.SetGLSL), code}, call.operands...)...)
 }
 
 // inlineOperands takes all arguments, as they are.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llc-spirv/llcspirv/internal/logical"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 	"github.com/llc-spirv/llcspirv/spirv"
@@ -38,15 +39,22 @@ func (s *selector) fitsVulkan(call *friendlyCall) bool {
 		s.restrict(withDerivatives)
 		return s.m.Scalar(call.result) == ir.Float && types[0] == call.result
 	}
+	if fits, known := s.fitsLinearAlgebra(call); known {
+		return fits
+	}
 	if !hasInlineRules(op) {
 		s.failCall(call.builtinCall, "llc-spirv cannot check the operands of "+op.String()+"; use an instruction or intrinsic of LLVM's, or one of llvm.spv.*")
 	}
-	if s.checkFriendly(call); op.Class() != spirv.ClassAtomic && slices.ContainsFunc(append([]ir.Type{call.result}, types...), s.holdsAddress) {
+	if s.checkFriendly(s.withColumns(call)); op.Class() != spirv.ClassAtomic && slices.ContainsFunc(append([]ir.Type{call.result}, types...), s.holdsAddress) {
 		return false
 	}
 	switch op {
 	case spirv.OpBitCount, spirv.OpBitReverse, spirv.OpBitFieldInsert, spirv.OpBitFieldSExtract, spirv.OpBitFieldUExtract:
 		return s.m.Scalar(types[0]) == ir.I32
+	case spirv.OpGroupNonUniformBallotBitCount:
+		if spirv.GroupOperation(call.operands[1]) > spirv.GroupOperationExclusiveScan {
+			return false
+		}
 	case spirv.OpSelect:
 		return s.m.Lanes(types[0]) == s.m.Lanes(call.result)
 	}
@@ -85,10 +93,7 @@ func hasInlineRules(op spirv.Op) bool {
 	return false
 }
 
-func (s *selector) holdsAddress(t ir.Type) bool {
-	_, isImage := s.imageOf(t)
-	return isImage || s.isTarget(t, "spirv.Sampler") || s.m.Info(t).Traits&ir.HoldsPointer != 0
-}
+func (s *selector) holdsAddress(t ir.Type) bool { return logical.HoldsAddress(s.m, t) }
 
 // isPlainData reports whether a pointer leads to a value that has the same type in every storage class.
 func (s *selector) isPlainData(pointer ir.Value) bool {
@@ -152,7 +157,7 @@ func fitsSemantics(op spirv.Op, semantics spirv.MemorySemantics) bool {
 	return semantics == 0 && op != spirv.OpMemoryBarrier || order != semantics && order&allowed == order && bits.OnesCount32(uint32(order)) == 1
 }
 
-// fitsGLSL reports whether an instruction of GLSL.std.450 takes these types. Those on matrices and pointers never do.
+// fitsGLSL reports whether an instruction of GLSL.std.450 takes these types. Those on pointers never do.
 func (s *selector) fitsGLSL(inst glsl.Inst, result ir.Type, types []ir.Type) bool {
 	is := func(h shape) bool {
 		_, _, ok := s.match(h, &ir.TypeInfo{Elem: result, Fields: types})
@@ -170,6 +175,10 @@ func (s *selector) fitsGLSL(inst glsl.Inst, result ir.Type, types []ir.Type) boo
 		glsl.FMin, glsl.FMax, glsl.FClamp, glsl.NMin, glsl.NMax, glsl.NClamp, glsl.FMix, glsl.Step, glsl.SmoothStep, glsl.Fma,
 		glsl.Normalize, glsl.FaceForward, glsl.Reflect:
 		return all("F")
+	case glsl.Determinant:
+		return s.gridOf(types[0]).isSquare() && result == s.gridOf(types[0]).scalar
+	case glsl.MatrixInverse:
+		return s.gridOf(types[0]).isSquare() && result == types[0]
 	case glsl.Cross:
 		return all("F") && s.m.Lanes(result) == 3
 	case glsl.Length, glsl.Distance:
@@ -196,61 +205,4 @@ func (s *selector) fitsGLSL(inst glsl.Inst, result ir.Type, types []ir.Type) boo
 		return converts(ir.Double, int2)
 	}
 	return glsl.Radians <= inst && inst <= glsl.Log2 && all("F") && s.m.Scalar(result) != ir.Double
-}
-
-// plainType returns the type of LLVM's that is the same SPIR-V type as an inline one, so that its rules apply, or else t.
-func (s *selector) plainType(t ir.Type) ir.Type {
-	if !s.isTarget(t, "spirv.Type") {
-		return t
-	}
-	id, info := s.typ(t), s.m.Info(t)
-	plain := t
-	switch spirv.Op(info.Ints[0]) {
-	case spirv.OpTypeVector:
-		if elem := s.plainType(info.Fields[0]); s.m.Kind(elem) != ir.TargetKind {
-			plain = s.m.VectorType(int(s.inlineNumber(info.Fields[1])), elem)
-		}
-	case spirv.OpTypeArray:
-		plain = s.m.ArrayType(s.inlineNumber(info.Fields[1]), s.plainType(info.Fields[0]))
-	case spirv.OpTypeInt:
-		plain = s.m.IntType(int(s.inlineNumber(info.Fields[0])))
-	case spirv.OpTypeFloat:
-		plain = [...]ir.Type{ir.Half, ir.Float, ir.Double}[s.inlineNumber(info.Fields[0])/32]
-	}
-	if s.typ(plain) != id {
-		return t
-	}
-	return plain
-}
-
-// isValidInlineType checks the operands of an inline type. The types of shaders that have none, such as ray queries, are all valid.
-func (s *selector) isValidInlineType(op spirv.Op, operands []ir.Type) bool {
-	number := func(i int, name string, allowed ...uint64) bool {
-		return s.isTarget(operands[i], name) && (allowed == nil && s.inlineNumber(operands[i]) != 0 || slices.Contains(allowed, s.inlineNumber(operands[i])))
-	}
-	isData := func(t ir.Type) bool {
-		return s.m.Kind(t) == ir.TargetKind && !s.isTarget(t, "spirv.Literal") && !s.isTarget(t, "spirv.IntegralConstant") ||
-			s.m.Info(t).Traits&(ir.Unsized|ir.HoldsPointer) == 0
-	}
-	opOf := func(t ir.Type) spirv.Op {
-		if s.isTarget(t, "spirv.Type") && len(s.m.Info(t).Ints) > 0 {
-			return spirv.Op(s.m.Info(t).Ints[0])
-		}
-		return spirv.OpNop
-	}
-	switch n := len(operands); op {
-	case spirv.OpTypeInt:
-		return n == 2 && number(0, "spirv.Literal", 8, 16, 32, 64) && number(1, "spirv.Literal", 0, 1)
-	case spirv.OpTypeFloat:
-		return n == 1 && number(0, "spirv.Literal", 16, 32, 64)
-	case spirv.OpTypeVector:
-		return n == 2 && number(1, "spirv.Literal", 2, 3, 4) && (opOf(operands[0]) == spirv.OpTypeInt || s.m.Lanes(s.plainType(operands[0])) == 0 && s.fits('A', s.plainType(operands[0]), s.plainType(operands[0])))
-	case spirv.OpTypeMatrix:
-		return n == 2 && number(1, "spirv.Literal", 2, 3, 4) && s.m.Lanes(s.plainType(operands[0])) > 0 && s.isFloats(s.plainType(operands[0]))
-	case spirv.OpTypeArray:
-		return n == 2 && isData(operands[0]) && number(1, "spirv.IntegralConstant")
-	case spirv.OpTypeStruct:
-		return !slices.ContainsFunc(operands, func(t ir.Type) bool { return !isData(t) })
-	}
-	return op != spirv.OpTypeVoid
 }

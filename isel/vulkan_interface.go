@@ -13,11 +13,14 @@ type shaderVariable struct {
 	global  *ir.Global // nil for a built-in that an intrinsic reads
 	class   spirv.StorageClass
 	content ir.Type
+	stages  stageSet // of the entry points that are known to reach it
 
-	builtIn                  spirv.BuiltIn
-	location, component      spirv.Word
-	index                    spirv.Word // of a second colour for blending
-	isBuiltIn, located, flat bool
+	builtIn             spirv.BuiltIn
+	location, component spirv.Word
+	index               spirv.Word // of a second colour for blending
+
+	isBuiltIn, located, blends    bool // it has the decoration BuiltIn, Location, Index
+	interpolated, flat, perVertex bool // a decoration says how it is interpolated; and which
 }
 
 func (v *shaderVariable) isInterface() bool {
@@ -25,24 +28,6 @@ func (v *shaderVariable) isInterface() bool {
 }
 
 func (v *shaderVariable) is(which spirv.BuiltIn) bool { return v.isBuiltIn && v.builtIn == which }
-
-// note takes in a decoration and its operands.
-func (v *shaderVariable) note(words []spirv.Word) {
-	if len(words) == 1 && spirv.Decoration(words[0]) == spirv.DecorationFlat {
-		v.flat = true
-	} else if len(words) == 2 {
-		switch spirv.Decoration(words[0]) {
-		case spirv.DecorationBuiltIn:
-			v.builtIn, v.isBuiltIn = spirv.BuiltIn(words[1]), true
-		case spirv.DecorationLocation:
-			v.location, v.located = words[1], true
-		case spirv.DecorationComponent:
-			v.component = words[1]
-		case spirv.DecorationIndex:
-			v.index = words[1]
-		}
-	}
-}
 
 // A builtInRule gives the type of a built-in variable, and the stages that may read and write it.
 type builtInRule struct {
@@ -53,6 +38,13 @@ type builtInRule struct {
 }
 
 const anyArray = -1
+
+func (r *builtInRule) stagesFor(class spirv.StorageClass) stageSet {
+	if class == spirv.StorageClassOutput {
+		return r.out
+	}
+	return r.in
+}
 
 // From the chapter "Built-In Variables" of the Vulkan specification.
 var builtInRules = [...]builtInRule{
@@ -72,7 +64,6 @@ var builtInRules = [...]builtInRule{
 	{spirv.BuiltInFragDepth, ir.Float, 0, 0, inFragment},
 	{spirv.BuiltInHelperInvocation, ir.I1, 0, inFragment, 0},
 	{spirv.BuiltInNumWorkgroups, ir.I32, 3, inCompute, 0},
-	{spirv.BuiltInWorkgroupSize, ir.I32, 3, 0, 0}, // only a constant can be it
 	{spirv.BuiltInWorkgroupId, ir.I32, 3, inCompute, 0},
 	{spirv.BuiltInLocalInvocationId, ir.I32, 3, inCompute, 0},
 	{spirv.BuiltInGlobalInvocationId, ir.I32, 3, inCompute, 0},
@@ -87,7 +78,29 @@ var builtInRules = [...]builtInRule{
 	{spirv.BuiltInBaseInstance, ir.I32, 0, inVertex, 0},
 	{spirv.BuiltInDrawIndex, ir.I32, 0, inVertex, 0},
 	{spirv.BuiltInViewIndex, ir.I32, 0, inVertex | inFragment, 0},
+	{spirv.BuiltInDeviceIndex, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInSubgroupEqMask, ir.I32, 4, anyStage, 0},
+	{spirv.BuiltInSubgroupGeMask, ir.I32, 4, anyStage, 0},
+	{spirv.BuiltInSubgroupGtMask, ir.I32, 4, anyStage, 0},
+	{spirv.BuiltInSubgroupLeMask, ir.I32, 4, anyStage, 0},
+	{spirv.BuiltInSubgroupLtMask, ir.I32, 4, anyStage, 0},
 	{spirv.BuiltInFullyCoveredEXT, ir.I1, 0, inFragment, 0},
+	{spirv.BuiltInPrimitiveShadingRateKHR, ir.I32, 0, 0, inVertex},
+	{spirv.BuiltInShadingRateKHR, ir.I32, 0, inFragment, 0},
+	{spirv.BuiltInFragStencilRefEXT, ir.I32, 0, 0, inFragment},
+	{spirv.BuiltInBaryCoordKHR, ir.Float, 3, inFragment, 0},
+	{spirv.BuiltInBaryCoordNoPerspKHR, ir.Float, 3, inFragment, 0},
+	{spirv.BuiltInFragSizeEXT, ir.I32, 2, inFragment, 0},
+	{spirv.BuiltInFragInvocationCountEXT, ir.I32, 0, inFragment, 0},
+	{spirv.BuiltInCoreIDARM, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInCoreCountARM, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInCoreMaxIDARM, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInWarpIDARM, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInWarpMaxIDARM, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInWarpsPerSMNV, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInSMCountNV, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInWarpIDNV, ir.I32, 0, anyStage, 0},
+	{spirv.BuiltInSMIDNV, ir.I32, 0, anyStage, 0},
 }
 
 func ruleFor(which spirv.BuiltIn) *builtInRule {
@@ -104,10 +117,12 @@ func (s *selector) checkBuiltIn(v *shaderVariable) {
 	}
 	rule := ruleFor(v.builtIn)
 	switch {
-	case !v.isBuiltIn || rule == nil && v.builtIn >= spirv.BuiltInSubgroupEqMask: // those of extensions are taken as they are
+	case !v.isBuiltIn:
 		return
+	case v.builtIn == spirv.BuiltInWorkgroupSize:
+		s.fail("in Vulkan, WorkgroupSize is a constant and no variable; call llvm.spv.workgroup.size")
 	case rule == nil:
-		s.fail("compute, vertex and fragment shaders have no built-in %v", v.builtIn)
+		s.fail("the built-in %v is not supported; use those that Vulkan has for compute, vertex and fragment shaders", v.builtIn)
 	}
 	want, info := rule.scalar, s.m.Info(v.content)
 	switch {
@@ -121,6 +136,9 @@ func (s *selector) checkBuiltIn(v *shaderVariable) {
 	if v.content != want || !v.isInterface() {
 		s.fail("the built-in %v must be an input or output of type %s", v.builtIn, s.m.TypeString(want))
 	}
+	if rule.stagesFor(v.class) == 0 {
+		s.fail("no shader has %v in the storage class %v; inputs are in address space 7 and outputs in 8", v.builtIn, v.class)
+	}
 }
 
 // sameBuiltIn returns the variable that was declared for the same built-in input, or zero. An entry point may have only one.
@@ -133,6 +151,11 @@ func (s *selector) sameBuiltIn(v *shaderVariable) spirv.ID {
 	return 0
 }
 
+// isPerStage reports whether entry points cannot share a built-in input: a fragment shader's must be Flat, and a vertex shader's must not.
+func (s *selector) isPerStage(which spirv.BuiltIn) bool {
+	return s.shader.mixesStages && ruleFor(which).in&(inVertex|inFragment) == inVertex|inFragment
+}
+
 // shaderInput loads a built-in for an intrinsic.
 func (s *selector) shaderInput(which spirv.BuiltIn) spirv.ID {
 	rule, t := ruleFor(which), ir.I32
@@ -140,6 +163,12 @@ func (s *selector) shaderInput(which spirv.BuiltIn) spirv.ID {
 		t = s.m.VectorType(rule.lanes, t)
 	}
 	s.restrict(rule.in)
+	if s.isPerStage(which) { // s.f is an entry point, as package logical has inlined the others
+		if s.shader.stageInputsOf != s.f {
+			s.builtIns = slices.DeleteFunc(s.builtIns, func(v builtInVariable) bool { return s.isPerStage(v.which) })
+		}
+		s.shader.stageInputsOf = s.f
+	}
 	id := s.builtInVariable(which, t)
 	if s.shader.variables[id] == nil {
 		s.shader.variables[id] = &shaderVariable{class: spirv.StorageClassInput, content: t, builtIn: which, isBuiltIn: true}
@@ -150,7 +179,7 @@ func (s *selector) shaderInput(which spirv.BuiltIn) spirv.ID {
 // checkInterface checks the variables that an entry point reaches against its stage.
 func (s *selector) checkInterface(stage shader.Stage, ids []spirv.ID) {
 	var pushed *shaderVariable
-	var located []*shaderVariable
+	var builtIns, located []*shaderVariable
 	for _, id := range ids {
 		v := s.shader.variables[id]
 		switch {
@@ -161,36 +190,36 @@ func (s *selector) checkInterface(stage shader.Stage, ids []spirv.ID) {
 		case v.class == spirv.StorageClassPushConstant:
 			pushed = v
 		case v.isBuiltIn:
-			s.checkBuiltInStage(v, stage)
+			s.checkBuiltInStage(v, stage, builtIns)
+			builtIns = append(builtIns, v)
 		case v.isInterface():
 			s.checkLocation(v, stage, located)
 			located = append(located, v)
 		}
-		// Integers and doubles cannot be interpolated, and Vulkan wants that said.
-		if stage == shader.Fragment && v.class == spirv.StorageClassInput && !v.flat && v.content != ir.I1 && s.scalarWidths(v.content)&(holdsInteger|8) != 0 {
+		if s.checkDecorations(v, stage); stage == shader.Fragment && v.class == spirv.StorageClassInput && !v.flat && s.needsFlat(v) {
 			s.decorate(id, spirv.DecorationFlat)
 			v.flat = true
 		}
 	}
 }
 
-func (s *selector) checkBuiltInStage(v *shaderVariable, stage shader.Stage) {
-	rule := ruleFor(v.builtIn)
-	if rule == nil {
-		return
-	}
-	stages := rule.in
-	if v.class == spirv.StorageClassOutput {
-		stages = rule.out
-	}
-	if stages&(1<<stage) == 0 {
+func (s *selector) checkBuiltInStage(v *shaderVariable, stage shader.Stage, others []*shaderVariable) {
+	if ruleFor(v.builtIn).stagesFor(v.class)&(1<<stage) == 0 {
 		s.fail("a %v shader has no %v of the storage class %v", stage, v.builtIn, v.class)
 	}
-	if v.class == spirv.StorageClassOutput && v.is(spirv.BuiltInLayer) {
-		s.capability(spirv.CapabilityShaderLayer)
-	} else if v.class == spirv.StorageClassOutput && v.is(spirv.BuiltInViewportIndex) {
-		s.capability(spirv.CapabilityShaderViewportIndex)
+	if slices.ContainsFunc(others, func(other *shaderVariable) bool { return other.class == v.class && other.builtIn == v.builtIn }) {
+		s.fail("this shader reaches the built-in %v in two ways; use one variable for it", v.builtIn)
 	}
+	needs := spirv.CapabilityShaderLayer
+	switch {
+	case v.class == spirv.StorageClassInput || !v.is(spirv.BuiltInLayer) && !v.is(spirv.BuiltInViewportIndex):
+		return
+	case !s.out.AllowsEnum(needs.Kind(), spirv.Word(needs)): // before SPIR-V 1.5
+		needs = spirv.CapabilityShaderViewportIndexLayerEXT
+	case v.is(spirv.BuiltInViewportIndex):
+		needs = spirv.CapabilityShaderViewportIndex
+	}
+	s.capability(needs)
 }
 
 func (s *selector) checkLocation(v *shaderVariable, stage shader.Stage, others []*shaderVariable) {
@@ -198,11 +227,19 @@ func (s *selector) checkLocation(v *shaderVariable, stage shader.Stage, others [
 		s.fail("@%s has a Location, and a compute shader has only built-in inputs; use a buffer", v.global.Name)
 	}
 	for _, other := range others {
-		if other.class == v.class && other.component == v.component && other.index == v.index &&
-			uint64(v.location) < uint64(other.location)+s.locations(other.content) && uint64(other.location) < uint64(v.location)+s.locations(v.content) {
+		if other.class == v.class && other.index == v.index && s.endsAfterStart(v, other) && s.endsAfterStart(other, v) {
 			s.fail("@%s and @%s overlap at Location %d; give each its own", other.global.Name, v.global.Name, max(v.location, other.location))
 		}
 	}
+}
+
+// endsAfterStart reports whether both the locations and the components of a end after those of b start.
+func (s *selector) endsAfterStart(a, b *shaderVariable) bool {
+	t := a.content
+	if a.perVertex { // the vertices share their locations
+		t = s.m.Info(t).Elem
+	}
+	return uint64(a.location)+s.locations(t) > uint64(b.location) && uint64(a.component)+s.componentsAtLocation(t) > uint64(b.component)
 }
 
 // locations returns how many locations, of 16 bytes each, a value of type t takes.

@@ -15,7 +15,7 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 	decorations := g.Metadata.Find(decorationsKind)
 	for _, md := range s.m.Node(decorations).Elems {
 		words, _ := s.enumerant(spirv.KindDecoration, md, 0)
-		v.note(words)
+		s.noteDecoration(v, words)
 	}
 	s.checkBuiltIn(v)
 	id := s.sameBuiltIn(v)
@@ -31,7 +31,7 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 		s.globalVariable(id, s.pointerToID(v.class, s.variableType(v)), v.class, initializer...)
 		s.name(id, g.Name)
 		s.statedDecorations(id, s.carrierOf(v.class), decorations, len(s.out.Annotations))
-		if s.shader.variables[id] = v; v.isBuiltIn && v.class == spirv.StorageClassInput {
+		if s.shader.variables[id] = v; v.isBuiltIn && v.class == spirv.StorageClassInput && !s.isPerStage(v.builtIn) {
 			s.builtIns = append(s.builtIns, builtInVariable{v.builtIn, id})
 		}
 	}

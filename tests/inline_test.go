@@ -22,6 +22,9 @@ var inlineValues = [...]struct{ typ, value string }{
 	{"<2 x float>", "zeroinitializer"}, {"<3 x float>", "zeroinitializer"}, {"<4 x float>", "zeroinitializer"},
 	{"{ i32, i32 }", "zeroinitializer"}, {"{ float, i32 }", "zeroinitializer"}, {"ptr addrspace(3)", "@shared"},
 	{`target("spirv.Type", float, target("spirv.Literal", 2), 23, 8, 8)`, "poison"},
+	{`target("spirv.Type", target("spirv.Literal", 32), target("spirv.Literal", 1), 21, 4, 4)`, "poison"},
+	{`target("spirv.Type", <2 x float>, target("spirv.Literal", 2), 24, 16, 8)`, "poison"},
+	{`target("spirv.Type", <2 x float>, target("spirv.Literal", 3), 24, 24, 8)`, "poison"},
 }
 
 // An inlineInstruction is what a random call needs to know of a row of the grammar.

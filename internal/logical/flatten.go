@@ -20,11 +20,11 @@ func Flatten(m *ir.Module, t *target.Target) error {
 		return m.Errorf(0, `the module has no entry point, and Vulkan cannot link; give a function the attribute "hlsl.shader"="compute", "vertex" or "pixel"`)
 	}
 	lowerStorageCalls(m)
-	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals())}
+	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals()), mixesStages: shader.MixesStages(m)}
 	for _, g := range m.Variables {
 		space := m.Space(g)
 		isPrivate := space == target.Function || space == target.Private || g.Constant && space <= target.Constant
-		graph.localized[g.Index] = isPrivate && g.Init != 0 && holdsAddress(m, g.Content)
+		graph.localized[g.Index] = isPrivate && g.Init != 0 && HoldsAddress(m, g.Content)
 	}
 	for _, md := range m.Named("hlsl.cbs") {
 		if g := m.Global(m.Elem(md, 0).Value); g != nil {
@@ -71,6 +71,8 @@ type callGraph struct {
 	localized []bool      // by the index of a variable
 	functions []callState // by the index of a function
 	inlines   bool
+
+	mixesStages bool
 }
 
 type callState struct {
@@ -80,7 +82,7 @@ type callState struct {
 
 func (g *callGraph) mustInline(f *ir.Function) bool {
 	signature := f.Signature()
-	passes := func(t ir.Type) bool { return holdsAddress(g.m, t) }
+	passes := func(t ir.Type) bool { return HoldsAddress(g.m, t) }
 	return g.functions[f.Index].needsEntry || shader.IsEntryPoint(f) || passes(signature.Elem) || slices.ContainsFunc(signature.Fields, passes)
 }
 
@@ -126,7 +128,7 @@ func (g *callGraph) scan(f *ir.Function) (calls []ir.Value) {
 	needsEntry := false
 	for v := range f.All() {
 		if callee := f.Callee(v); callee != nil && callee.IsDeclaration() {
-			needsEntry = needsEntry || shader.NeedsEntryPoint(callee.Intrinsic)
+			needsEntry = needsEntry || shader.NeedsEntryPoint(f, v, g.mixesStages)
 		} else if f.Op(v) == ir.OpCall {
 			calls = append(calls, v)
 		}

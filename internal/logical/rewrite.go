@@ -39,7 +39,7 @@ func (l *legalizer) rewriteInst(v ir.Value) (deleted bool) {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
 		return l.rewriteAccess(v)
 	case ir.OpDbgDeclare, ir.OpDbgValue:
-		return holdsAddress(l.m, f.TypeOf(f.Arg(v, 0)))
+		return HoldsAddress(l.m, f.TypeOf(f.Arg(v, 0)))
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
 		return b.Become(b.SExtOrTrunc(l.byteOffset(l.pointerOf(f.Arg(v, 0)).address), inst.Type))
 	case ir.OpICmp:

@@ -63,8 +63,8 @@ func (l *legalizer) encoded(t ir.Type) ir.Type {
 	return result
 }
 
-// holdsAddress reports whether t is or holds a pointer or handle.
-func holdsAddress(m *ir.Module, t ir.Type) bool {
+// HoldsAddress reports whether t is or holds a pointer or handle.
+func HoldsAddress(m *ir.Module, t ir.Type) bool {
 	info := m.Info(t)
 	switch {
 	case info.Traits&ir.HoldsPointer != 0 || isHandle(info):
@@ -72,10 +72,10 @@ func holdsAddress(m *ir.Module, t ir.Type) bool {
 	case info.Traits&ir.HoldsTarget == 0 || info.Kind == ir.TargetKind:
 		return false
 	case info.Kind == ir.ArrayKind:
-		return holdsAddress(m, info.Elem)
+		return HoldsAddress(m, info.Elem)
 	}
 	for i, field := range info.Fields {
-		if (i == 0 || field != info.Fields[i-1]) && holdsAddress(m, field) {
+		if (i == 0 || field != info.Fields[i-1]) && HoldsAddress(m, field) {
 			return true
 		}
 	}

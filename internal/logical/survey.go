@@ -102,7 +102,7 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 		switch {
 		case writes && r.readOnly && len(roots) == 1:
 			l.fail("%s is read-only, and this writes to it", r.name)
-		case r.space != target.Function && holdsAddress(l.m, t):
+		case r.space != target.Function && HoldsAddress(l.m, t):
 			l.fail("a pointer or handle escapes to %s, where Vulkan's logical pointers cannot be; keep an index there instead", r.name)
 		case r.shape == nil || writes && r.readOnly:
 			continue

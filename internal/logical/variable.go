@@ -75,7 +75,7 @@ func (l *legalizer) newVariable(v *variable) []*root {
 	case !v.isOpaque():
 		v.shape = l.shapeOf(v.declared, plain)
 	}
-	if v.shape != nil && (v.shape.odd || v.isFixed() && holdsAddress(l.m, v.declared)) {
+	if v.shape != nil && (v.shape.odd || v.isFixed() && HoldsAddress(l.m, v.declared)) {
 		if v.punned = true; v.isFixed() {
 			l.fail("%s has the type %s, which a shader's interface cannot hold", v.name, l.m.TypeString(v.declared))
 		}

@@ -8,6 +8,7 @@ package shader
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,7 +96,27 @@ func waveSizes(f *ir.Function) (sizes [2]uint32, err *ir.Error) {
 	return sizes, nil
 }
 
-// NeedsEntryPoint reports whether [Lower] can only replace an intrinsic within an entry point.
-func NeedsEntryPoint(intrinsic string) bool {
-	return intrinsic == "spv.workgroup.size" || intrinsic == "spv.global.size"
+// MixesStages reports whether m has both a vertex and a fragment shader.
+func MixesStages(m *ir.Module) bool {
+	vertex, fragment := false, false
+	for _, f := range m.Functions {
+		stage, _ := f.Attributes().Func.Lookup("hlsl.shader")
+		vertex, fragment = vertex || stage == "vertex", fragment || stage == "pixel"
+	}
+	return vertex && fragment
+}
+
+// NeedsEntryPoint reports whether the call v of a declaration can only be compiled once it is inlined into an entry point.
+func NeedsEntryPoint(f *ir.Function, v ir.Value, mixesStages bool) bool {
+	callee := f.Callee(v)
+	switch name := cmp.Or(callee.Intrinsic, callee.Name); name {
+	case "spv.workgroup.size", "spv.global.size": // the entry point has the size
+		return true
+	case "__hlsl_wave_get_lane_index", "spv.subgroup.local.invocation.id", "spv.wave.get.lane.count", "spv.subgroup.size", "spv.subgroup.max.size":
+		return mixesStages // each stage needs its own variable
+	default: // an offset in texels, the only integer argument, must turn out a constant
+		return strings.HasPrefix(name, "spv.resource.sample") && slices.ContainsFunc(f.CallArgs(v), func(arg ir.Value) bool {
+			return arg.IsLocal() && f.Module.Kind(f.Module.Scalar(f.TypeOf(arg))) == ir.IntKind
+		})
+	}
 }

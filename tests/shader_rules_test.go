@@ -1,0 +1,118 @@
+package tests
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/llc-spirv/llcspirv"
+	"github.com/llc-spirv/llcspirv/internal/testenv"
+	"github.com/llc-spirv/llcspirv/spirv"
+)
+
+// The tests of this file try each row of the grammar that a shader's IR can name by number.
+
+var shaderStages = [...]string{"compute", "vertex", "pixel"}
+
+// validOrRefused compiles a shader with the given body and globals, and reports whether it was accepted.
+func validOrRefused(t *testing.T, what, stage, body, globals string) bool {
+	source := fmt.Sprintf("define void @main() \"hlsl.shader\"=%q \"hlsl.numthreads\"=\"4,4,1\" {\n%s\nret void\n}\n%s", stage, body, globals)
+	result, err := llcspirv.Compile("in.ll", []byte(source), llcspirv.Options{Triple: "spirv-unknown-vulkan1.3", Extensions: []string{"all"}})
+	if err != nil {
+		assert.NotContains(t, err.Error(), "internal fault", source)
+		return false
+	}
+	if err := testenv.Validation(t, result.Bytes(), "--target-env", "vulkan1.3"); err != nil {
+		t.Errorf("%s in a %s shader: %v", what, stage, err)
+	}
+	return true
+}
+
+// enumerants returns the values of a kind, each with a tuple of metadata that has 1 for each parameter.
+func enumerants(kind spirv.OperandKind, visit func(name, tuple string)) {
+	for n := range spirv.Word(1 << 13) {
+		if kind.Has(n) {
+			visit(kind.Format(n), fmt.Sprint("i32 ", n)+strings.Repeat(", i32 1", len(kind.Parameters(n))))
+		}
+	}
+}
+
+func TestBuiltInsAreValidOrRefused(t *testing.T) {
+	accepted := 0
+	enumerants(spirv.KindBuiltIn, func(name, tuple string) {
+		for _, typ := range []string{"i1", "i32", "float", "<2 x i32>", "<3 x i32>", "<4 x i32>", "<2 x float>", "<3 x float>", "<4 x float>", "[1 x i32]", "[2 x float]"} {
+			for _, stage := range shaderStages {
+				for space, access := range []string{"load volatile %s, ptr addrspace(7) @v", "store %s zeroinitializer, ptr addrspace(8) @v"} {
+					global := fmt.Sprintf("@v = external addrspace(%d) global %s, !spirv.Decorations !{!{i32 11, %s}}", 7+space, typ, tuple)
+					if validOrRefused(t, name+" as "+typ, stage, fmt.Sprintf(access, typ), global) {
+						accepted++
+					}
+				}
+			}
+		}
+	})
+	assert.Greater(t, accepted, 80)
+}
+
+func TestShaderDecorationsAreValidOrRefused(t *testing.T) {
+	accepted := 0
+	enumerants(spirv.KindDecoration, func(name, tuple string) {
+		for _, stage := range shaderStages {
+			for _, place := range []struct{ name, body, global string }{
+				{"an input", "load volatile float, ptr addrspace(7) @v", "external addrspace(7) global float, !spirv.Decorations !{!{i32 30, i32 0}, !{%s}}"},
+				{"an output", "store float 0.0, ptr addrspace(8) @v", "external addrspace(8) global float, !spirv.Decorations !{!{i32 30, i32 0}, !{%s}}"},
+				{"a buffer", "load volatile float, ptr addrspace(11) @v", "external addrspace(11) global float, !spirv.Decorations !{!{i32 33, i32 0}, !{i32 34, i32 0}, !{%s}}"},
+				{"a private variable", "load volatile float, ptr addrspace(10) @v", "internal addrspace(10) global float 0.0, !spirv.Decorations !{!{%s}}"},
+				{"a sum", "%x = load float, ptr @w\n%y = fadd float %x, %x, !spirv.Decorations !{!{" + tuple + "}}\nstore volatile float %y, ptr @w", "global i32 0\n@w = global float 0.0 ; %s"},
+			} {
+				if validOrRefused(t, name+" on "+place.name, stage, place.body, "@v = "+fmt.Sprintf(place.global, tuple)) {
+					accepted++
+				}
+			}
+		}
+	})
+	assert.Greater(t, accepted, 40)
+}
+
+func TestShaderModesAreValidOrRefused(t *testing.T) {
+	accepted := 0
+	enumerants(spirv.KindExecutionMode, func(name, tuple string) {
+		for _, stage := range shaderStages {
+			if validOrRefused(t, name, stage, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @main, "+tuple+"}") {
+				accepted++
+			}
+		}
+	})
+	assert.Greater(t, accepted, 20)
+}
+
+func TestInlineTypesAreValidOrRefused(t *testing.T) {
+	literal := func(numbers ...int) (text string) {
+		for _, n := range numbers {
+			text += fmt.Sprintf(`target("spirv.Literal", %d), `, n)
+		}
+		return text
+	}
+	const two, sampler = `target("spirv.IntegralConstant", i32, 2), `, `target("spirv.Sampler"), `
+	accepted := 0
+	for op := range spirv.Op(1<<16 - 1) {
+		if !strings.HasPrefix(op.String(), "OpType") {
+			continue
+		}
+		for _, operands := range []string{
+			"", "float, ", "float, float, ", sampler, literal(32), literal(32, 1), "float, " + literal(2), "<2 x float>, " + literal(2), "float, " + two,
+			sampler + two, literal(7) + "float, ", "float, " + literal(1, 0, 0, 0, 1, 0), "float, " + two + two + two + two,
+		} {
+			typ := fmt.Sprintf(`target("spirv.Type", %s%d, 4, 4)`, operands, op)
+			for _, body := range []string{"%p = alloca TYPE\n%x = load volatile TYPE, ptr %p", "%x = load volatile TYPE, ptr addrspace(10) @v\nstore TYPE %x, ptr addrspace(3) @w", "call void @f(TYPE poison)"} {
+				globals := "@v = internal addrspace(10) global TYPE poison\n@w = internal addrspace(3) global TYPE poison\ndefine void @f(TYPE %x) {\nret void\n}"
+				if validOrRefused(t, op.String()+" "+operands+body[:6], "compute", strings.ReplaceAll(body, "TYPE", typ), strings.ReplaceAll(globals, "TYPE", typ)) {
+					accepted++
+				}
+			}
+		}
+	}
+	assert.Greater(t, accepted, 20)
+}
