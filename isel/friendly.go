@@ -126,6 +126,9 @@ func (f friendlyOp) lower(s *selector, c builtinCall) spirv.ID {
 		return s.friendlyPointer(call)
 	}
 	id := s.op(call.op, s.typ(call.result), call.operands...)
+	if f.op == spirv.OpSampledImage { // its own result may only be sampled, and within its block; a copy may go anywhere
+		id = s.op(spirv.OpCopyObject, s.typ(call.result), id)
+	}
 	s.decorateConversion(id, f.saturate && s.isInts(s.standIn(call.result)), f.rounding) // only integers saturate
 	if call.result != returned {
 		id = s.boolAs(id, returned)

@@ -14,12 +14,14 @@ import (
 const maxBoundedAlloca = 1 << 16
 
 // Flow moves allocas to the entry block and gives them constant counts, as SPIR-V's
-// variables have. It also replaces OpenCL's selects of handles, and keeps undefined values from reaching a freeze.
+// variables have. It also replaces OpenCL's selects of handles and phis of sampled images,
+// and keeps undefined values from reaching a freeze.
 func Flow(m *ir.Module, t *target.Target) error {
 	handles, dynamic := !t.Vulkan && hasHandles(m), make([]bool, m.NumGlobals())
 	err := expandFunctions(m, t, func(x *expander) {
 		if handles {
 			x.branchOnHandles()
+			x.mergeSampledImagesInMemory()
 		}
 		dynamic[x.Func.Index] = x.Func.MayHave(ir.OpAlloca) && hasDynamicAlloca(x.Func)
 	})

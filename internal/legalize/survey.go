@@ -87,6 +87,10 @@ func (s *survey) surveyType(t ir.Type) (facts typeFacts) {
 		}
 	default:
 		facts.align = ir.AlignOf(max(powerOfTwoAbove(info.StoreSize), info.Align))
+		// SPIR-V has no such pointer, but a struct that holds one can still be measured and indexed.
+		if info.Kind == ir.PointerKind && s.m.BitsOf(t) != uint64(s.target.PointerBits) {
+			facts.traits = misfit
+		}
 	}
 	return facts
 }

@@ -2,7 +2,7 @@
 // Both readers call it, so text and bitcode of one module give the same IR.
 //
 // A reader calls [Pointer], [Expr], [Memory] and [SubprogramFlags] as it meets what they
-// describe, and [Module] last.
+// describe, and [Module] last. [Refusal] gives both the same reasons for what they refuse.
 package upgrade
 
 import (

@@ -113,7 +113,7 @@ func (p *parser) bundle(inst *ir.Inst, callee string) {
 	if tag != "convergencectrl" {
 		// The bundles of an assumption only say more of what may be assumed.
 		if callee != "llvm.assume" {
-			p.failAt(at, "the operand bundle %q cannot be expressed in SPIR-V", tag)
+			p.failAt(at, "the operand bundle %q cannot be expressed in SPIR-V; compile the source for a SPIR-V target", tag)
 		}
 		p.dropOperands(mark)
 		return

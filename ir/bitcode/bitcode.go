@@ -128,7 +128,10 @@ type (
 
 const truncated = malformed("the file is cut short")
 
-func noMeaning(what string) refused { return refused(what + " cannot be expressed in SPIR-V") }
+// noMeaning refuses what the text form writes with the given keyword.
+func noMeaning(what, keyword string) refused {
+	return refused(what + " is not supported: " + upgrade.Refusal(keyword))
+}
 
 // try runs read, and returns the error with which it gave up, if any.
 func (d *decoder) try(read func()) (err error) {

@@ -119,10 +119,10 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"define void @f() personality ptr null {\n invoke void @f() to label %a unwind label %b\na: ret void\nb: landingpad i32 cleanup\n ret void }",
-			"in.bc: error: in @f, at instruction 1: exception handling (invoke, landingpad, resume) cannot be expressed in SPIR-V"},
+			"in.bc: error: in @f, at instruction 1: exception handling (invoke, landingpad, resume) is not supported: SPIR-V has no exceptions; compile with -fno-exceptions"},
 		{"define void @f(ptr %p) {\n fence acquire\n indirectbr ptr %p, [] }", "at instruction 2: indirectbr"},
 		{"define ptr @f() {\n br label %a\na: ret ptr blockaddress(@f, %a) }", "blockaddress"},
-		{"define void @f(ptr %p) {\n va_arg ptr %p, i32\n ret void }", "va_arg"},
+		{"define void @f(ptr %p) {\n va_arg ptr %p, i32\n ret void }", "va_arg is not supported: a SPIR-V function takes a fixed list of arguments; pass a pointer to them"},
 		{"define void @f() {\n call void @f() [ \"deopt\"() ]\n ret void }", `the operand bundle "deopt"`},
 		{"module asm \"nop\"", "module-level inline assembly"},
 		{"declare void @f(<vscale x 2 x i8>)", "scalable vector"},

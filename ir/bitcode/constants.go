@@ -71,9 +71,9 @@ func (d *decoder) simpleConstant(t ir.Type) ir.Value {
 	case constInlineAsm, constOldInlineAsm:
 		return d.inlineAsm(t)
 	case constBlockAddress:
-		panic(noMeaning("blockaddress"))
+		panic(noMeaning("blockaddress", "blockaddress"))
 	case constPtrAuth, constPtrAuth2:
-		panic(noMeaning("ptrauth"))
+		panic(noMeaning("ptrauth", "ptrauth"))
 	}
 	return 0
 }

@@ -126,13 +126,13 @@ func (d *decoder) readTerminator() {
 	case code == instUnreachable:
 		d.terminate(ir.OpUnreachable)
 	case code == instInvoke, code == instResume, instLandingPad <= code && code <= instCatchSwitch:
-		panic(noMeaning("exception handling (invoke, landingpad, resume)") + "; compile with -fno-exceptions")
+		panic(noMeaning("exception handling (invoke, landingpad, resume)", "invoke"))
 	case code == instIndirectBr:
-		panic(noMeaning("indirectbr"))
+		panic(noMeaning("indirectbr", "indirectbr"))
 	case code == instCallBr:
-		panic(noMeaning("callbr"))
+		panic(noMeaning("callbr", "callbr"))
 	case code == instVAArg:
-		panic(noMeaning("va_arg"))
+		panic(noMeaning("va_arg", "va_arg"))
 	default:
 		panic(unknown{"instruction record", code})
 	}
@@ -326,7 +326,7 @@ func (d *decoder) readBundle() {
 func (d *decoder) applyBundles() (flags ir.Flags) {
 	// The bundles of an assumption only say more of what may be assumed.
 	if callee := d.m.Global(d.args[0]); d.bundle != "" && (callee == nil || callee.Name != "llvm.assume") {
-		panic(noMeaning(d.bundle))
+		panic(refused(d.bundle + " cannot be expressed in SPIR-V; compile the source for a SPIR-V target"))
 	}
 	if d.token != 0 {
 		flags = ir.HasToken

@@ -118,10 +118,10 @@ func (r *moduleReader) readRecord() {
 		r.readAlias()
 	case moduleAsm:
 		if slices.ContainsFunc(r.ops, func(c uint64) bool { return c > ' ' }) {
-			panic(noMeaning("module-level inline assembly"))
+			panic(noMeaning("module-level inline assembly", "asm"))
 		}
 	case moduleIFunc, moduleIFuncOld:
-		panic(noMeaning("an ifunc"))
+		panic(noMeaning("an ifunc", "ifunc"))
 	case moduleGCName, moduleComdat, moduleNamesOffset, moduleHash, moduleAsmProperty, moduleGUIDs, moduleIntelGUIDs:
 	default:
 		panic(unknown{"module record", r.code})
@@ -161,7 +161,7 @@ func (r *moduleReader) readFunction() {
 	const signature, convention, isDeclaration, linkage, attrs, align, section, visibility, unnamedAddr = 2, 3, 4, 5, 6, 7, 8, 9, 11
 	const prologue, prefix, space = 12, 15, 18
 	if r.at(prologue) != 0 || r.at(prefix) != 0 {
-		panic(noMeaning("the prefix or prologue data of a function"))
+		panic(noMeaning("the prefix or prologue data of a function", "prefix"))
 	}
 	g := r.newGlobal(r.at(space), r.at(linkage), r.at(visibility), r.at(unnamedAddr))
 	t := r.signatureAt(r.at(signature))

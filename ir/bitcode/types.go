@@ -128,7 +128,7 @@ func (r *typeReader) build(rec *record, name string, depth int) ir.Type {
 	case typeTarget:
 		return r.target(rec, name, depth)
 	case typeX86MMX, typeX86AMX:
-		panic(noMeaning("the type x86_mmx or x86_amx"))
+		panic(noMeaning("the type x86_mmx or x86_amx", "x86_amx"))
 	}
 	if rec.code >= uint64(len(plainTypes)) || plainTypes[rec.code] == 0 {
 		panic(unknown{"type record", rec.code})
@@ -157,7 +157,7 @@ func (r *typeReader) sequence(rec *record, depth int) ir.Type {
 		return r.m.ArrayType(n, elem)
 	}
 	if rec.optional() != 0 {
-		panic(noMeaning("a scalable vector"))
+		panic(noMeaning("a scalable vector", "vscale"))
 	}
 	if kind := r.m.Kind(elem); n == 0 || n >= 1<<31 || kind != ir.IntKind && kind != ir.FloatKind && kind != ir.PointerKind {
 		panic(malformed("a vector type is invalid"))
