@@ -39,7 +39,7 @@ func otherFormat(name string, source []byte) string {
 	case holds("OpMemoryModel"):
 		return "this is SPIR-V assembly, not LLVM IR; assemble it with spirv-as"
 	case extension == ".hlsl" || holds("[numthreads"):
-		return "this is HLSL source, not LLVM IR; compile it first: clang --driver-mode=dxc -spirv -T cs_6_0 -Xclang -emit-llvm " + name + " -Fo shader.ll"
+		return "this is HLSL source, not LLVM IR; compile it first: clang --driver-mode=dxc -spirv -T cs_6_0 -Vd -Xclang -emit-llvm " + name + " -Fo shader.ll"
 	case extension == ".cl" || extension == ".clcpp" || holds("__kernel") || holds("kernel void"):
 		return "this is OpenCL C source, not LLVM IR; compile it first: clang -target spirv64 -O2 -c -emit-llvm " + name
 	}

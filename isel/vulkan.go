@@ -66,7 +66,9 @@ func (s *selector) restrict(stages stageSet) {
 
 func (s *selector) shaderHeader() {
 	s.capability(spirv.CapabilityShader)
-	s.need(s.out.NeedVersion(spirv.Version1_3)) // that of Vulkan 1.1
+	if s.out.NeedVersion(spirv.Version1_3) != nil {
+		s.fail("a shader needs SPIR-V 1.3, that of Vulkan 1.1; raise the version in the triple or in -spirv-max-version")
+	}
 	s.declare(&s.out.MemoryModel, spirv.OpMemoryModel, spirv.Word(spirv.AddressingModelLogical), spirv.Word(spirv.MemoryModelGLSL450))
 	s.shader.variables, s.shader.onlyCompute = make(map[spirv.ID]*shaderVariable), true
 	s.shader.mixesStages = shader.MixesStages(s.m)

@@ -69,14 +69,20 @@ func (s *selector) storageCapabilities(v *shaderVariable) {
 		s.fail("an input or output cannot hold 8-bit integers; use 16 or 32 bits")
 	}
 	for _, row := range narrowStorage {
+		if row.class == v.class && widths&lacksLayout != 0 {
+			s.fail("an inline type has no layout in the storage class %v, unless it is 1, 2 or 4 numbers and states their size; use a type of LLVM's", v.class)
+		}
 		if row.class == v.class && widths&row.bytes != 0 {
 			s.capability(row.needs)
 		}
 	}
 }
 
-// holdsInteger joins the sizes in the result of [selector.scalarWidths].
-const holdsInteger = 0x80
+// These join the sizes in the result of [selector.scalarWidths].
+const (
+	holdsInteger = 0x80
+	lacksLayout  = 0x40 // it holds an inline type whose place in memory is not known
+)
 
 // scalarWidths returns the sizes in bytes of the scalars in t, or'ed together.
 func (s *selector) scalarWidths(t ir.Type) (widths uint8) {
@@ -88,6 +94,12 @@ func (s *selector) scalarWidths(t ir.Type) (widths uint8) {
 		return uint8(info.Size)
 	case ir.VectorKind, ir.ArrayKind:
 		return s.scalarWidths(info.Elem)
+	}
+	if s.isTarget(t, "spirv.Type") {
+		if plain := s.signlessType(t); s.fits('N', plain, 0) && s.m.Lanes(plain) != 3 && s.m.SizeOf(plain) == info.Size {
+			return s.scalarWidths(plain)
+		}
+		return lacksLayout
 	}
 	if known, ok := s.shader.widths[t]; ok {
 		return known

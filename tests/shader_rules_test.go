@@ -12,19 +12,19 @@ import (
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
-// The tests of this file try each row of the grammar that a shader's IR can name by number.
+// The tests of this file try each row of the grammar that a shader's IR can name by number, and odd types between stages.
 
 var shaderStages = [...]string{"compute", "vertex", "pixel"}
 
-// validOrRefused compiles a shader with the given body and globals, and reports whether it was accepted.
+// validOrRefused compiles a shader for the oldest Vulkan, which has the most rules, and reports whether it was accepted.
 func validOrRefused(t *testing.T, what, stage, body, globals string) bool {
 	source := fmt.Sprintf("define void @main() \"hlsl.shader\"=%q \"hlsl.numthreads\"=\"4,4,1\" {\n%s\nret void\n}\n%s", stage, body, globals)
-	result, err := llcspirv.Compile("in.ll", []byte(source), llcspirv.Options{Triple: "spirv-unknown-vulkan1.3", Extensions: []string{"all"}})
+	result, err := llcspirv.Compile("in.ll", []byte(source), llcspirv.Options{Triple: "spirv-unknown-vulkan1.1", Extensions: []string{"all"}})
 	if err != nil {
 		assert.NotContains(t, err.Error(), "internal fault", source)
 		return false
 	}
-	if err := testenv.Validation(t, result.Bytes(), "--target-env", "vulkan1.3"); err != nil {
+	if err := testenv.Validation(t, result.Bytes(), "--target-env", "vulkan1.1"); err != nil {
 		t.Errorf("%s in a %s shader: %v", what, stage, err)
 	}
 	return true
@@ -105,12 +105,51 @@ func TestInlineTypesAreValidOrRefused(t *testing.T) {
 			"", "float, ", "float, float, ", sampler, literal(32), literal(32, 1), "float, " + literal(2), "<2 x float>, " + literal(2), "float, " + two,
 			sampler + two, literal(7) + "float, ", "float, " + literal(1, 0, 0, 0, 1, 0), "float, " + two + two + two + two,
 		} {
-			typ := fmt.Sprintf(`target("spirv.Type", %s%d, 4, 4)`, operands, op)
-			for _, body := range []string{"%p = alloca TYPE\n%x = load volatile TYPE, ptr %p", "%x = load volatile TYPE, ptr addrspace(10) @v\nstore TYPE %x, ptr addrspace(3) @w", "call void @f(TYPE poison)"} {
-				globals := "@v = internal addrspace(10) global TYPE poison\n@w = internal addrspace(3) global TYPE poison\ndefine void @f(TYPE %x) {\nret void\n}"
-				if validOrRefused(t, op.String()+" "+operands+body[:6], "compute", strings.ReplaceAll(body, "TYPE", typ), strings.ReplaceAll(globals, "TYPE", typ)) {
-					accepted++
-				}
+			for _, size := range []int{4, 8} {
+				accepted += useInlineType(t, fmt.Sprintf(`target("spirv.Type", %s%d, %d, 4)`, operands, op, size))
+			}
+		}
+	}
+	assert.Greater(t, accepted, 30)
+}
+
+// useInlineType tries a type in each place that a value can be in, and returns in how many it is accepted.
+func useInlineType(t *testing.T, typ string) (accepted int) {
+	const globals = `
+@private = internal addrspace(10) global TYPE poison
+@flag = internal addrspace(10) global i1 poison
+@buffer = external addrspace(11) global [2 x TYPE], !spirv.Decorations !{!{i32 33, i32 0}, !{i32 34, i32 0}}
+@input = external addrspace(7) global TYPE, !spirv.Decorations !{!{i32 30, i32 0}}
+define void @keep(TYPE %x) {
+  store TYPE %x, ptr addrspace(10) @private
+  ret void
+}`
+	for _, body := range []string{
+		"%p = alloca TYPE\n%x = load volatile TYPE, ptr %p",
+		"%x = load TYPE, ptr addrspace(11) @buffer",
+		"%x = load TYPE, ptr addrspace(7) @input",
+		"%c = load i1, ptr addrspace(10) @flag\n%a = load TYPE, ptr addrspace(10) @private\n%b = load volatile TYPE, ptr addrspace(10) @private\n%x = select i1 %c, TYPE %a, TYPE %b",
+	} {
+		body = strings.ReplaceAll(body+"\ncall void @keep(TYPE %x)", "TYPE", typ)
+		if validOrRefused(t, body, "pixel", body, strings.ReplaceAll(globals, "TYPE", typ)) {
+			accepted++
+		}
+	}
+	return accepted
+}
+
+func TestInterfaceTypesAreValidOrRefused(t *testing.T) {
+	accepted := 0
+	for _, typ := range []string{
+		"i8", "i24", "i64", "i128", "half", "bfloat", "<3 x double>", "<1 x float>", "<7 x i32>", "<3 x i1>", "[2 x i1]", "[0 x float]", "{}", "ptr",
+		"{ i1, float }", "{ i16, [2 x double] }", "<{ half, float }>", "[2 x { float, <2 x i32> }]", `target("spirv.Sampler")`,
+	} {
+		for _, more := range []string{"", ", !{i32 31, i32 0}", ", !{i32 31, i32 1}", ", !{i32 31, i32 2}", ", !{i32 13}", ", !{i32 5285}"} {
+			body := fmt.Sprintf("%%x = load %[1]s, ptr addrspace(7) @in\nstore %[1]s %%x, ptr addrspace(8) @out", typ)
+			globals := fmt.Sprintf(`@in = external addrspace(7) global %[1]s, !spirv.Decorations !{!{i32 30, i32 0}%[2]s}
+@out = external addrspace(8) global %[1]s, !spirv.Decorations !{!{i32 30, i32 0}}`, typ, more)
+			if validOrRefused(t, typ+more, "pixel", body, globals) {
+				accepted++
 			}
 		}
 	}

@@ -14,10 +14,10 @@ import (
 const maxBoundedAlloca = 1 << 16
 
 // Flow moves allocas to the entry block and gives them constant counts, as SPIR-V's
-// variables have. It also replaces OpenCL's selects of handles and phis of sampled images,
+// variables have. It also replaces selects of handles and phis of sampled images,
 // and keeps undefined values from reaching a freeze.
 func Flow(m *ir.Module, t *target.Target) error {
-	handles, dynamic := !t.Vulkan && hasHandles(m), make([]bool, m.NumGlobals())
+	handles, dynamic := hasHandles(m, t.Vulkan), make([]bool, m.NumGlobals())
 	err := expandFunctions(m, t, func(x *expander) {
 		if handles {
 			x.branchOnHandles()
@@ -42,9 +42,10 @@ func Flow(m *ir.Module, t *target.Target) error {
 	return nil
 }
 
-func hasHandles(m *ir.Module) bool {
+// hasHandles reports whether m has a target type. In Vulkan only inline ones count, as package logical replaces the others.
+func hasHandles(m *ir.Module, vulkan bool) bool {
 	for t := range ir.Type(m.NumTypes()) {
-		if m.Kind(t) == ir.TargetKind {
+		if m.Kind(t) == ir.TargetKind && (!vulkan || m.Info(t).Name == "spirv.Type") {
 			return true
 		}
 	}

@@ -73,8 +73,8 @@ func (r *repairer) mendIncoming(phi ir.Value) {
 
 // isOpaque reports whether v is a pointer or a handle, which Vulkan lets into no phi and no variable.
 func isOpaque(f *ir.Function, v ir.Value) bool {
-	kind := f.Module.Kind(f.TypeOf(v))
-	return kind == ir.PointerKind || kind == ir.TargetKind
+	info := f.Module.Info(f.TypeOf(v))
+	return info.Kind == ir.PointerKind || info.Kind == ir.TargetKind && info.Name != "spirv.Type" // an inline type is data
 }
 
 // here returns v, or a copy of it, if the current block can use that. Otherwise it returns zero.
