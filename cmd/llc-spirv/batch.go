@@ -10,6 +10,12 @@ import (
 
 // runAll runs the jobs and reports whether all succeeded. Their messages come in the order of the inputs.
 func (c *command) runAll(jobs []job) (ok bool) {
+	if c.folder != "" {
+		if err := writeError(c.folder, os.MkdirAll(c.folder, 0o777)); err != nil {
+			fmt.Fprint(os.Stderr, newReport().failure(err))
+			return false
+		}
+	}
 	if len(jobs) == 1 {
 		prepareHeapFor(jobs[0].input)
 		messages, ok := c.runJob(jobs[0])

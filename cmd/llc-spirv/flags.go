@@ -17,6 +17,7 @@ type command struct {
 	llcspirv.Options
 	inputs     []string
 	output     string
+	folder     string // the output, if it is a folder that must be there
 	format     format
 	translator bool // it was called as llvm-spirv, which writes binary unless told otherwise
 

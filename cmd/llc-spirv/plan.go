@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,7 +34,11 @@ func (c *command) plan() ([]job, error) {
 	if c.format >= llvmText && (c.reflect || c.validate) {
 		return nil, errors.New("-emit-llvm and -print-cfg make no SPIR-V for -reflect or -validate")
 	}
-	intoFolder := c.output != "" && (many || os.IsPathSeparator(c.output[len(c.output)-1]))
+	isJSON := func(input string) bool { return filepath.Ext(input) == ".json" }
+	if i := slices.IndexFunc(c.inputs, isJSON); i >= 0 && c.reflect && c.reflectPath == "" {
+		return nil, fmt.Errorf("%s would be an input; to name the reflection, write -reflect=%[1]s", c.inputs[i])
+	}
+	intoFolder := c.output != "" && c.output != os.DevNull && (many || os.IsPathSeparator(c.output[len(c.output)-1]))
 	if info, err := os.Stat(c.output); err == nil && intoFolder && !info.IsDir() && c.format != nothing {
 		return nil, fmt.Errorf("-o %s must be a folder for several inputs, but it is a file", c.output)
 	} else if err == nil && info.IsDir() {
@@ -46,10 +51,10 @@ func (c *command) plan() ([]job, error) {
 			return nil, errors.New("binary SPIR-V is not written to a terminal; use -o FILE or -filetype=asm")
 		}
 	}
-	if err := checkOverlap(jobs); err != nil || !intoFolder || c.format == nothing && !c.reflect {
-		return jobs, err
+	if intoFolder && (c.format != nothing || c.reflect) {
+		c.folder = c.output
 	}
-	return jobs, os.MkdirAll(c.output, 0o777)
+	return jobs, checkOverlap(jobs)
 }
 
 func isStandardOutput(path string) bool { return path == stream || path == "/dev/stdout" }
@@ -71,10 +76,12 @@ func (c *command) job(input string, intoFolder bool) job {
 			j.format = assembly
 		}
 	}
-	switch {
+	switch isDiscarded := c.output == os.DevNull || j.format == nothing && c.output == ""; {
 	case !c.reflect:
-	case isStandardOutput(c.reflectPath), c.reflectPath == "" && (j.output == stream || j.format == nothing && c.output == "" && len(c.inputs) == 1):
+	case isStandardOutput(c.reflectPath), c.reflectPath == "" && (j.output == stream || isDiscarded && len(c.inputs) == 1):
 		j.reflection = stream
+	case c.reflectPath == "" && isDiscarded:
+		j.reflection = withExtension(input, ".json")
 	case c.reflectPath == "":
 		j.reflection = withExtension(j.output, ".json")
 	default:
@@ -92,10 +99,13 @@ func withExtension(path, extension string) string {
 
 func checkOverlap(jobs []job) error {
 	if j := jobs[0]; len(jobs) == 1 && j.reflection == "" {
-		if j.input != stream && j.output != stream && sameFile(j.input, j.output) {
-			return fmt.Errorf("the output would replace the input %s; name another with -o", j.input)
+		switch {
+		case j.input == stream || j.output == stream || !sameFile(j.input, j.output):
+			return nil
+		case filepath.Ext(j.input) == ".spv":
+			return fmt.Errorf("the output would replace the input %s; to read it, add -filetype=asm -o -", j.input)
 		}
-		return nil
+		return fmt.Errorf("the output would replace the input %s; name another with -o", j.input)
 	}
 	uses := make(map[string]string, 2*len(jobs))
 	for _, j := range jobs {

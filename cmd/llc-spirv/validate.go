@@ -44,8 +44,5 @@ func (c *command) validatorFlags(module []spirv.Word) []string {
 	default:
 		env = "vulkan1.3"
 	}
-	if isShader { // the layout that clang gives HLSL's buffers
-		return []string{"--target-env", env, "--scalar-block-layout"}
-	}
 	return []string{"--target-env", env}
 }
