@@ -69,8 +69,10 @@ func (c *compilation) compile(m *ir.Module) (*Result, error) {
 			return nil, internalFault(m.Input.Name, err.Error())
 		}
 	}
-	c.passed("isel", nil)
-	return result, c.ctx.Err()
+	if c.passed("isel", nil); c.ctx.Err() != nil {
+		return nil, c.ctx.Err()
+	}
+	return result, nil
 }
 
 func (c *compilation) subgroupSizes(m *ir.Module) map[string][2]uint32 {

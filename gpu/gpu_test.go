@@ -74,6 +74,10 @@ func TestBadEntryPoints(t *testing.T) {
 	m := newModule(t, gpu.OpenCL)
 	m.Vertex("v")
 	assert.ErrorContains(t, m.Verify(), "a graphics shader is for Vulkan")
+
+	m = newModule(t, gpu.Vulkan)
+	m.Kernel("k", one, gpu.Buffer("a", ir.I32).At(0, 1), gpu.Texture("b").At(0, 0), gpu.Sampler("c"))
+	assert.ErrorContains(t, m.Verify(), `"a" and "c" are both at binding 1 of set 0`)
 }
 
 func TestPrintedModuleCompilesTheSame(t *testing.T) {

@@ -127,6 +127,7 @@ func (b *Builder) bind(params []Param) []ir.Value {
 	values := make([]ir.Value, len(params))
 	var field int64
 	var set, binding uint32
+	taken := make(map[[2]uint32]string)
 	for i, p := range params {
 		if p.placed {
 			set, binding = p.set, p.binding
@@ -134,8 +135,10 @@ func (b *Builder) bind(params []Param) []ir.Value {
 		if p.kind == scalar {
 			values[i] = b.Load(p.content, b.GetElementPtr(block.Content, block.Value, b.Int(ir.I32, 0), b.Int(ir.I32, field)))
 			field++
+		} else if other, ok := taken[[2]uint32{set, binding}]; ok {
+			b.Fail("%q and %q are both at binding %d of set %d; give one another with At", other, p.name, binding, set)
 		} else {
-			values[i] = b.descriptor(p, set, binding)
+			values[i], taken[[2]uint32{set, binding}] = b.descriptor(p, set, binding), p.name
 			binding++
 		}
 		b.Named(p.name, values[i])

@@ -160,7 +160,7 @@ func (s *selector) finish() {
 		s.debug.units()
 		s.debug.globalVariables()
 	}
-	if len(s.out.EntryPoints) == 0 {
+	if len(s.out.EntryPoints) == 0 && !s.target.Vulkan {
 		s.capability(spirv.CapabilityLinkage) // only a library may have no entry point
 	}
 	if s.out.LastID >= spirv.MaxIDBound {
