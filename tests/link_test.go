@@ -23,18 +23,27 @@ const (
 		int sum(pair *p);
 		global int *next(global int *p);
 		template <class T> __attribute__((noinline)) T twice(T x) { return x + x; }
+		struct counter { int count; counter(int start); counter &operator+=(int step); };
+		template <class T> __attribute__((noinline)) int first(T *p) { return *(int *)p; }
+		template <class T> int second(T *p);
 	`
 	linkedLibrary = linkedHeader + `
 		global int base = 100;
 		void fill(global float *to, int n) { *(global int *)to = twice(n); }
 		int sum(pair *p) { return p->first + p->second; }
 		global int *next(global int *p) { return p + 1; }
+		counter::counter(int start) : count(start) {}
+		counter &counter::operator+=(int step) { count += step + first((void *)&base); return *this; }
+		template <class T> int second(T *p) { return p->second; }
+		template int second(pair *);
 	`
 	linkedKernel = linkedHeader + `
 		kernel void test(global int *out) {
 			pair p = {base, twice(3)};
 			fill((global float *)out, 4);
 			*next(out) = sum(&p);
+			counter c(first((void *)&p));
+			out[2] = (c += second((pair *)&p)).count;
 		}
 	`
 )
@@ -58,9 +67,9 @@ func TestModulesLink(t *testing.T) {
 
 			program, err := opencl.Open(t).Build(linked)
 			require.NoError(t, err)
-			ran, err := program.Run(opencl.Launch{Kernel: "test", Args: []opencl.Arg{opencl.Buffer(make([]int32, 2))}})
+			ran, err := program.Run(opencl.Launch{Kernel: "test", Args: []opencl.Arg{opencl.Buffer(make([]int32, 3))}})
 			require.NoError(t, err)
-			assert.Equal(t, []int32{8, 106}, driver.Values[int32](ran.Args[0]))
+			assert.Equal(t, []int32{8, 106, 206}, driver.Values[int32](ran.Args[0]))
 		})
 	}
 }

@@ -22,13 +22,11 @@ func (t *Types) readMangledName(f *ir.Function) {
 			return
 		}
 	} else {
-		if f.Linkage != ir.External || !isPointer(signature.Elem) && !slices.ContainsFunc(signature.Fields, isPointer) {
+		hasPointers := isPointer(signature.Elem) || slices.ContainsFunc(signature.Fields, isPointer)
+		if !hasPointers || f.Linkage.IsLocal() || !strings.HasPrefix(f.Name, "_Z") {
 			return
 		}
-		var ok bool
-		if name, ok = mangle.Parse(f.Name); !ok {
-			return
-		}
+		name, _ = mangle.Parse(f.Name) // one that cannot be read, such as a constructor's, gives i8
 	}
 	locals := t.Locals(f)
 	if isPointer(signature.Elem) {
