@@ -3,7 +3,7 @@ package llcspirv
 // A Reflection tells a host what a module needs and how to call it. The names of
 // arguments and variables are empty where the IR has none or they were stripped.
 type Reflection struct {
-	// What the device must support, by SPIR-V's names. A capability that another one implies is not listed.
+	// What the device must support, by SPIR-V's names. A capability that another one implies is not listed, except Shader.
 	Version      string   `json:"version"`
 	Capabilities []string `json:"capabilities"`
 	Extensions   []string `json:"extensions,omitempty"`

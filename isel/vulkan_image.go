@@ -107,7 +107,7 @@ func (s *selector) shaderImageType(t ir.Type) spirv.ID {
 	if params[4] == 0 {
 		s.fail("%s must say whether it is sampled (1) or a storage image (2)", s.m.TypeString(t))
 	}
-	if x.dim == spirv.DimRect || x.dim == spirv.DimSubpassData && (!x.storage || x.arrayed || x.format != spirv.ImageFormatUnknown) {
+	if !x.exists() {
 		s.fail("Vulkan has no image of the type %s", s.m.TypeString(t))
 	}
 	if !x.suitsFormat() {
@@ -130,6 +130,19 @@ func (s *selector) shaderImageType(t ir.Type) spirv.ID {
 		}
 	}
 	return s.dedup.Type(spirv.OpTypeImage, s.channelType(x, 1), enum(s, x.dim), params[1], params[2], params[3], params[4], enum(s, x.format))
+}
+
+// exists reports whether Vulkan has a view with the image's dimension, layers and samples.
+func (x texture) exists() bool {
+	switch x.dim {
+	case spirv.Dim2D:
+		return true
+	case spirv.Dim1D, spirv.DimCube:
+		return !x.multisampled
+	case spirv.Dim3D, spirv.DimBuffer:
+		return !x.multisampled && !x.arrayed
+	}
+	return x.dim == spirv.DimSubpassData && x.storage && !x.arrayed && x.format == spirv.ImageFormatUnknown
 }
 
 // suitsFormat reports whether the format has channels of the image's kind. Its name ends in "i" or "ui" if they are integers.
@@ -218,6 +231,11 @@ func lowerTexelRead(s *selector, c builtinCall) spirv.ID {
 	op, coordinate, mask := spirv.OpImageFetch, s.texelCoordinate(c, x), spirv.ImageOperands(c.code)
 	if x.multisampled != (mask == spirv.ImageOperandsSample) || x.dim == spirv.DimCube && !x.storage {
 		s.failCall(c, "it cannot read this kind of image")
+	}
+	if x.dim == spirv.DimSubpassData {
+		if s.restrict(inFragment); !s.m.IsZero(c.args[1]) || mask != 0 && !s.m.IsZero(c.args[3]) {
+			s.failCall(c, "an input attachment can only be read at the fragment's own place; pass zero as the coordinate and offset")
+		}
 	}
 	if mask != 0 && !s.m.IsZero(c.args[3]) {
 		offset, t := s.imageArgument(c, 3, x.axes(), ir.I32), s.typ(s.f.TypeOf(c.args[1]))
@@ -386,7 +404,7 @@ func lowerDimensions(s *selector, c builtinCall) spirv.ID {
 		wanted--
 	}
 	hasLevels := !x.storage && !x.multisampled && x.dim != spirv.DimBuffer
-	if wanted != n || query == spirv.OpImageQueryLevels && !hasLevels || query == spirv.OpImageQuerySamples && !x.multisampled {
+	if wanted != n || x.dim == spirv.DimSubpassData || query == spirv.OpImageQueryLevels && !hasLevels || query == spirv.OpImageQuerySamples && !x.multisampled {
 		s.failCall(c, "it does not suit this kind of image")
 	}
 	var size spirv.ID

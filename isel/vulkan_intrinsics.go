@@ -60,7 +60,7 @@ var shaderMathIntrinsics = [...]builtin{
 	{"spv.any", "cA", lowerBoolReduction, spirv.Word(spirv.OpAny), 0},
 	{"spv.isnan", "bF", asOp, spirv.Word(spirv.OpIsNan), 0},
 	{"spv.isinf", "bF", asOp, spirv.Word(spirv.OpIsInf), 0},
-	{"spv.fdot", "sFF", asOp, spirv.Word(spirv.OpDot), 0},
+	{"spv.fdot", "sFF", lowerFloatDot, spirv.Word(spirv.OpDot), 0},
 	{"spv.cross", "FFF", lowerCross, spirv.Word(glsl.Cross), 0},
 	{"spv.length", "sF", asGLSL, spirv.Word(glsl.Length), 0},
 	{"spv.distance", "sFF", asGLSL, spirv.Word(glsl.Distance), 0},
@@ -205,8 +205,18 @@ func lowerLog10(s *selector, c builtinCall) spirv.ID {
 }
 
 func lowerBoolReduction(s *selector, c builtinCall) spirv.ID {
+	if s.m.Scalar(c.generic) != ir.I1 { // package shader leaves numbers only where the result is wrong
+		s.failCall(c, "its result must be i1")
+	}
 	if s.m.Lanes(c.generic) == 0 {
 		return s.value(c.args[0])
+	}
+	return asOp(s, c)
+}
+
+func lowerFloatDot(s *selector, c builtinCall) spirv.ID {
+	if s.m.Lanes(c.generic) == 0 { // likewise for scalars
+		s.failCall(c, "its result must be a scalar")
 	}
 	return asOp(s, c)
 }

@@ -59,13 +59,16 @@ func (r *Requirements) Version() Version { return r.version }
 // Has reports whether c is declared or implied.
 func (r *Requirements) Has(c Capability) bool { return r.declared.Has(c) }
 
-// Capabilities lists what the module must declare, without those that others imply.
+// Capabilities lists what the module must declare, without those that others imply, except Shader.
 func (r *Requirements) Capabilities() []Capability { return slices.Collect(r.explicit().All()) }
 
 func (r *Requirements) explicit() CapabilitySet {
 	set := r.declared
 	for i, word := range r.implied.bits {
 		set.bits[i] &^= word
+	}
+	if r.Has(CapabilityShader) { // spirv-val does not take Int64ImageEXT to imply it, as the grammar says
+		set.Add(CapabilityShader)
 	}
 	return set
 }

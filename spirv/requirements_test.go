@@ -52,7 +52,7 @@ func TestRequirements(t *testing.T) {
 		{"extension once core is out of reach", all, []ask{askEnum(DecorationBufferBlock), askEnum(DecorationNoSignedWrap)},
 			Version1_0, []Capability{CapabilityShader}, []Extension{SPV_KHR_no_integer_wrap_decoration}},
 		{"each bit of a mask", Policy{}, []ask{askEnum(ImageOperandsLod | ImageOperandsSignExtend | ImageOperandsOffset)},
-			Version1_4, []Capability{CapabilityImageGatherExtended}, nil},
+			Version1_4, []Capability{CapabilityShader, CapabilityImageGatherExtended}, nil},
 		{"parameters of enumerants", all, []ask{askInst(OpDecorate, 1, Word(DecorationLinkageAttributes), 'f', Word(LinkageTypeLinkOnceODR))},
 			Version1_0, []Capability{CapabilityLinkage}, []Extension{SPV_KHR_linkonce_odr}},
 		{"mask of a load", Policy{}, []ask{askInst(OpLoad, 1, 2, 3, Word(MemoryAccessAligned|MemoryAccessNonPrivatePointer), 4)},

@@ -12,7 +12,7 @@ import (
 	"github.com/llc-spirv/llcspirv/spirv"
 )
 
-// The tests of this file try each row of the grammar that a shader's IR can name by number, and odd types between stages.
+// The tests of this file try each row of the grammar that a shader's IR can name by number, and odd types of images and between stages.
 
 var shaderStages = [...]string{"compute", "vertex", "pixel"}
 
@@ -154,4 +154,41 @@ func TestInterfaceTypesAreValidOrRefused(t *testing.T) {
 		}
 	}
 	assert.Greater(t, accepted, 20)
+}
+
+func TestImageTypesAreValidOrRefused(t *testing.T) {
+	accepted := 0
+	for dim, axes := range []int{1, 2, 3, 3, 2, 1, 2} {
+		for flags := range 8 {
+			arrayed, multisampled, storage := flags&1, flags>>1&1, flags>>2
+			coordinate := "i32"
+			if n := min(axes+arrayed, 3); n > 1 {
+				coordinate = fmt.Sprintf("<%d x i32>", n)
+			}
+			for _, texel := range []struct {
+				typ    string
+				format spirv.ImageFormat
+			}{{"i64", spirv.ImageFormatUnknown}, {"i32", spirv.ImageFormatR32ui}, {"i32", spirv.ImageFormatR8ui}} {
+				image := fmt.Sprintf(`target("spirv.Image", %s, %d, 0, %d, %d, %d, %d)`, texel.typ, dim, arrayed, multisampled, 1+storage, texel.format)
+				names := strings.NewReplacer("IMAGE", image, "TEXEL", texel.typ, "PLACE", coordinate)
+				const start = `%h = call IMAGE @llvm.spv.resource.handlefrombinding.p0(i32 0, i32 0, i32 1, i32 0, ptr null)
+%at = load PLACE, ptr addrspace(10) @g
+`
+				for _, use := range []string{
+					"%x = call TEXEL @llvm.spv.resource.load.typedbuffer.p0(IMAGE %h, PLACE zeroinitializer)\nstore TEXEL %x, ptr addrspace(10) @g",
+					"%x = call TEXEL @llvm.spv.resource.load.typedbuffer.p0(IMAGE %h, PLACE %at)\nstore TEXEL %x, ptr addrspace(10) @g",
+					"%x = call PLACE @llvm.spv.resource.getdimensions.xy.p0(IMAGE %h)\nstore PLACE %x, ptr addrspace(10) @g",
+					"%x = call <4 x i32> @llvm.spv.resource.getdimensions.ms.xy.p0(IMAGE %h)\nstore <4 x i32> %x, ptr addrspace(10) @g",
+					"%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.p11(IMAGE %h, PLACE %at)\natomicrmw add ptr addrspace(11) %p, TEXEL 1 monotonic",
+				} {
+					for _, stage := range []string{"compute", "pixel"} {
+						if body := names.Replace(start + use); validOrRefused(t, body, stage, body, "@g = addrspace(10) global [4 x i32] zeroinitializer") {
+							accepted++
+						}
+					}
+				}
+			}
+		}
+	}
+	assert.Greater(t, accepted, 100)
 }

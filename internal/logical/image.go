@@ -156,8 +156,10 @@ func (l *legalizer) writeTexel(p *pointer, r *root, path []ir.Value, value ir.Va
 }
 
 func (l *legalizer) texelPointer(p *pointer, r *root) ir.Value {
-	if channels(spirv.ImageFormat(l.m.Info(r.resource.handle).Ints[imageFormat])) != 1 {
-		l.fail("atomic instructions need an image with a stated format of one channel, and %s has none", r.name)
+	switch spirv.ImageFormat(l.m.Info(r.resource.handle).Ints[imageFormat]) {
+	case spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR32f, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:
+	default:
+		l.fail("atomic instructions need an image with a stated format of one channel of 32 or 64 bits, and %s has none", r.name)
 	}
 	image := l.chain(p, r, nil)
 	return l.callOverloaded(TexelPointer, l.f.TypeOf(image), image, l.texelOf(p, r))
