@@ -36,6 +36,7 @@ var passes = [...]pass{
 	{"optimize", optimizing, optimize},        // the same meaning in less code
 	{"variables", always, expand.Variables},   // OpenCL has no private or generic variables
 	{"cycles", always, expand.Cycles},         // no initializer in global memory leads back to its variable
+	{"locals", always, expand.Locals},         // a kernel writes the initializers of its local memory
 	{"traps", always, emulate.Traps},          // a trap in a called function reaches the kernel
 	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
 	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction

@@ -157,11 +157,7 @@ func (c *cycleOpener) linkWhereNeeded() {
 	for _, f := range m.Functions {
 		for v := range f.All() {
 			if f != linker && slices.ContainsFunc(f.Args(v), reaches.Has) {
-				entry, b := f.Insts(f.Entry()), ir.NewBuilder(f)
-				f.SetInsts(f.Entry(), nil)
-				b.Resume(f.Entry())
-				b.Call(linker)
-				f.SetInsts(f.Entry(), append(f.Insts(f.Entry()), entry...))
+				atStart(f, func(b *ir.Builder) { b.Call(linker) })
 				break
 			}
 		}
