@@ -37,7 +37,7 @@ func (s *selector) op(op spirv.Op, typ spirv.ID, operands ...spirv.Word) spirv.I
 	s.need(s.out.NeedOp(op))
 	id := s.out.NewID()
 	code := append(s.code, spirv.Header(op, 3+len(operands)), typ, id)
-	for _, operand := range operands { // faster than a copy for so few
+	for _, operand := range operands { //nolint:staticcheck // faster than a copy for so few
 		code = append(code, operand)
 	}
 	s.code = code
@@ -48,7 +48,7 @@ func (s *selector) op(op spirv.Op, typ spirv.ID, operands ...spirv.Word) spirv.I
 func (s *selector) do(op spirv.Op, operands ...spirv.Word) {
 	s.need(s.out.NeedOp(op))
 	code := append(s.code, spirv.Header(op, 1+len(operands)))
-	for _, operand := range operands {
+	for _, operand := range operands { //nolint:staticcheck // as in op
 		code = append(code, operand)
 	}
 	s.code = code
