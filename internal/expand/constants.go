@@ -108,3 +108,33 @@ func Constants(f *ir.Function, t *target.Target) {
 	}
 	ir.NewBuilder(f).Materialize(unsayable)
 }
+
+func holdsAddress(m *ir.Module, variable *ir.Global) bool {
+	return variable.Init != 0 && m.Const(variable.Init).HoldsGlobal
+}
+
+// namedBy returns the operands of a constant, or the initializer of the variable whose address it is.
+func namedBy(m *ir.Module, v ir.Value) []ir.Value {
+	if g := m.Global(v); g != nil && g.Init != 0 {
+		return []ir.Value{g.Init}
+	}
+	return m.Operands(v)
+}
+
+// leadingTo returns the given addresses, and the constants that lead to one through operands and initializers.
+func leadingTo(m *ir.Module, addresses []ir.Value) ir.ConstantSet {
+	leads, users := make(ir.ConstantSet, m.NumConsts()), map[ir.Value][]ir.Value{}
+	for i := 1; i < len(leads); i++ {
+		for _, named := range namedBy(m, ir.ConstAt(i)) {
+			if m.Const(named).HoldsGlobal {
+				users[named] = append(users[named], ir.ConstAt(i))
+			}
+		}
+	}
+	for pending := slices.Clone(addresses); len(pending) > 0; pending = pending[1:] {
+		if v := pending[0]; !leads.Has(v) {
+			leads[v.Index()], pending = true, append(pending, users[v]...)
+		}
+	}
+	return leads
+}

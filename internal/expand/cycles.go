@@ -14,14 +14,13 @@ import (
 //
 // It leaves a cycle that it cannot open, as in constant memory, for isel to refuse.
 func Cycles(m *ir.Module, t *target.Target) error {
-	holdsAddress := func(g *ir.Global) bool { return g.Init != 0 && m.Const(g.Init).HoldsGlobal }
-	if t.Vulkan || !slices.ContainsFunc(m.Variables, holdsAddress) {
+	if t.Vulkan || !slices.ContainsFunc(m.Variables, func(g *ir.Global) bool { return holdsAddress(m, g) }) {
 		return nil
 	}
 	c := cycleOpener{m: m, rank: make([]int, m.NumConsts())}
 	c.rankConstants()
 	for _, g := range slices.Clone(m.Variables) {
-		if holdsAddress(g) && m.Space(g) == target.Global {
+		if holdsAddress(m, g) && m.Space(g) == target.Global {
 			g.Init = c.open(g, g.Init, 0)
 		}
 	}
@@ -51,14 +50,6 @@ type link struct {
 	placeholder, address ir.Value
 }
 
-// namedBy returns the constants that v leads to.
-func (c *cycleOpener) namedBy(v ir.Value) []ir.Value {
-	if g := c.m.Global(v); g != nil && g.Init != 0 {
-		return []ir.Value{g.Init}
-	}
-	return c.m.Operands(v)
-}
-
 func (c *cycleOpener) rankConstants() {
 	type frame struct {
 		constant ir.Value
@@ -82,7 +73,7 @@ func (c *cycleOpener) rankConstants() {
 		next := top.left[0]
 		if top.left = top.left[1:]; m.Const(next).HoldsGlobal && !seen[next.Index()] {
 			seen[next.Index()] = true
-			stack = append(stack, frame{next, c.namedBy(next)})
+			stack = append(stack, frame{next, namedBy(m, next)})
 		}
 	}
 	for i := 1; i < len(c.rank); i++ { // operands come before their users
@@ -152,7 +143,11 @@ func (c *cycleOpener) linker(name string, races bool) *ir.Function {
 // linkWhereNeeded calls a linker in each function that names a variable from which a link can be reached.
 // If another module can name one, an initializer kernel makes the links too; Intel's driver crashes if that has atomics.
 func (c *cycleOpener) linkWhereNeeded() {
-	m, reaches, linker := c.m, c.reachingLinks(), c.linker("", true)
+	var linked []ir.Value
+	for _, l := range c.links {
+		linked = append(linked, l.variable.Value)
+	}
+	m, reaches, linker := c.m, leadingTo(c.m, linked), c.linker("", true)
 	linker.Linkage, linker.CallConv = ir.Private, ir.CallSPIRFunc
 	for _, f := range m.Functions {
 		for v := range f.All() {
@@ -167,26 +162,4 @@ func (c *cycleOpener) linkWhereNeeded() {
 		kernel.CallConv = ir.CallSPIRKernel
 		addExecutionMode(m, kernel.Global, spirv.ExecutionModeInitializer)
 	}
-}
-
-// reachingLinks returns the constants that lead to a variable with a link.
-func (c *cycleOpener) reachingLinks() ir.ConstantSet {
-	reaches, users := make(ir.ConstantSet, c.m.NumConsts()), map[ir.Value][]ir.Value{}
-	for i := 1; i < len(reaches); i++ {
-		for _, named := range c.namedBy(ir.ConstAt(i)) {
-			if c.m.Const(named).HoldsGlobal {
-				users[named] = append(users[named], ir.ConstAt(i))
-			}
-		}
-	}
-	var pending []ir.Value
-	for _, l := range c.links {
-		pending = append(pending, l.variable.Value)
-	}
-	for ; len(pending) > 0; pending = pending[1:] {
-		if v := pending[0]; !reaches.Has(v) {
-			reaches[v.Index()], pending = true, append(pending, users[v]...)
-		}
-	}
-	return reaches
 }

@@ -1,7 +1,7 @@
 // Package expand rewrites what SPIR-V has no instruction for in plainer IR.
 //
 // [Prepare] removes what only LLVM's linker and optimizers understand. [Variables] puts variables
-// where OpenCL can have them, and [Cycles] and [Locals] run the initializers that drivers cannot.
+// where OpenCL can have them, and [Cycles], [Locals] and [LocalTables] run the initializers that drivers cannot.
 // [Intrinsics] lowers, drops or refuses each llvm.* call, [Atomics] reduces atomic
 // instructions to those on whole words, and [Flow] places allocas and gives freeze its meaning.
 //
