@@ -31,6 +31,7 @@ const (
 // passes lead from any verified module to the legal IR that isel takes. Each row says what is true afterwards.
 var passes = [...]pass{
 	{"builtins", always, emulateBuiltins},     // no call needs an extension that the grammar lacks and plain IR can say
+	{"lists", forVulkan, shader.ResolveLists}, // no constructor is listed, and the entry point reaches the inputs and outputs in llvm.used
 	{"prepare", always, expand.Prepare},       // no aliases; every block is reachable and follows its dominators
 	{"inputs", always, inputs.Lower},          // built-in variables are read through calls
 	{"optimize", optimizing, optimize},        // the same meaning in less code

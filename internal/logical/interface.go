@@ -48,7 +48,7 @@ func (l *legalizer) convertBools(bools map[ir.Value]ir.Type) {
 			case t == 0:
 			case f.Op(v) == ir.OpLoad && f.TypeOf(v) == t:
 				wide := l.m.Like(t, ir.I32)
-				return b.Become(b.ICmp(ir.IntNE, b.Load(wide, arg), l.m.Zero(wide)))
+				return b.Become(b.ICmp(ir.IntNE, b.WithFlags(b.Load(wide, arg), f.Inst(v).Flags&ir.Volatile), l.m.Zero(wide)))
 			case f.Op(v) == ir.OpStore && i == 1 && f.TypeOf(f.Arg(v, 0)) == t:
 				b.Store(b.ZExtOrTrunc(f.Arg(v, 0), l.m.Like(t, ir.I32)), arg)
 				return true
