@@ -42,7 +42,7 @@ func (s *selector) noteDecoration(v *shaderVariable, words []spirv.Word) {
 	case spirv.DecorationLocation:
 		v.location, v.located = words[1], true
 	case spirv.DecorationComponent:
-		v.component = words[1]
+		v.component, v.hasComponent = words[1], true
 		size := s.componentsAtLocation(v.content)
 		suits = s.m.Kind(s.innermost(v.content)) != ir.StructKind && uint64(v.component)+size <= 4 && (s.scalarWidths(v.content)&8 == 0 || v.component%2 == 0)
 	case spirv.DecorationIndex:
@@ -55,6 +55,11 @@ func (s *selector) noteDecoration(v *shaderVariable, words []spirv.Word) {
 		suits = v.class == spirv.StorageClassInput && s.m.Kind(v.content) == ir.ArrayKind && s.m.Info(v.content).Len <= 3
 	case spirv.DecorationPerPrimitiveEXT:
 		v.interpolated, suits = true, v.class == spirv.StorageClassInput
+	case spirv.DecorationRestrict, spirv.DecorationAliased:
+		if v.aliasing != 0 && v.aliasing != d {
+			s.fail("a variable cannot be both Restrict and Aliased; remove Restrict")
+		}
+		v.aliasing = d
 	case spirv.DecorationInputAttachmentIndex:
 		suits = v.class == spirv.StorageClassUniformConstant
 	}

@@ -17,10 +17,11 @@ type shaderVariable struct {
 
 	builtIn             spirv.BuiltIn
 	location, component spirv.Word
-	index               spirv.Word // of a second colour for blending
+	index               spirv.Word       // of a second colour for blending
+	aliasing            spirv.Decoration // Restrict, Aliased or zero
 
-	isBuiltIn, located, blends    bool // it has the decoration BuiltIn, Location, Index
-	interpolated, flat, perVertex bool // a decoration says how it is interpolated; and which
+	isBuiltIn, located, hasComponent, blends bool // it has the decoration BuiltIn, Location, Component, Index
+	interpolated, flat, perVertex            bool // a decoration says how it is interpolated; and which
 }
 
 func (v *shaderVariable) isInterface() bool {
@@ -119,6 +120,8 @@ func (s *selector) checkBuiltIn(v *shaderVariable) {
 	switch {
 	case !v.isBuiltIn:
 		return
+	case v.hasComponent || v.blends:
+		s.fail("a built-in has no Component or Index; remove it")
 	case v.builtIn == spirv.BuiltInWorkgroupSize:
 		s.fail("in Vulkan, WorkgroupSize is a constant and no variable; call llvm.spv.workgroup.size")
 	case rule == nil:

@@ -64,6 +64,9 @@ func TestShaderDecorationsAreValidOrRefused(t *testing.T) {
 				{"an input", "load volatile float, ptr addrspace(7) @v", "external addrspace(7) global float, !spirv.Decorations !{!{i32 30, i32 0}, !{%s}}"},
 				{"an output", "store float 0.0, ptr addrspace(8) @v", "external addrspace(8) global float, !spirv.Decorations !{!{i32 30, i32 0}, !{%s}}"},
 				{"a buffer", "load volatile float, ptr addrspace(11) @v", "external addrspace(11) global float, !spirv.Decorations !{!{i32 33, i32 0}, !{i32 34, i32 0}, !{%s}}"},
+				{"a built-in", "store float 0.0, ptr addrspace(8) @v", "external addrspace(8) global float, !spirv.Decorations !{!{i32 11, i32 1}, !{%s}}"},
+				{"a restricted buffer with no set", "load volatile float, ptr addrspace(11) @v", "external addrspace(11) global float, !spirv.Decorations !{!{i32 33, i32 0}, !{i32 19}, !{%s}}"},
+				{"a restricted variable", "load volatile float, ptr addrspace(10) @v", "internal addrspace(10) global float 0.0, !spirv.Decorations !{!{i32 19}, !{%s}}"},
 				{"a private variable", "load volatile float, ptr addrspace(10) @v", "internal addrspace(10) global float 0.0, !spirv.Decorations !{!{%s}}"},
 				{"a sum", "%x = load float, ptr @w\n%y = fadd float %x, %x, !spirv.Decorations !{!{" + tuple + "}}\nstore volatile float %y, ptr @w", "global i32 0\n@w = global float 0.0 ; %s"},
 			} {

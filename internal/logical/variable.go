@@ -172,7 +172,7 @@ func (l *legalizer) newGlobalRoot(g *ir.Global) []*root {
 			l.fail("@%s has an initializer, and Vulkan can only fill shared memory with zeros; store the values in the shader", g.Name)
 		}
 	case target.Uniform, target.StorageBuffer:
-		if v.readOnly = v.space == target.Uniform || g.Constant; !l.isDecorated(g, spirv.DecorationBinding) {
+		if v.readOnly = v.space == target.Uniform || g.Constant; !l.isDecorated(g, spirv.DecorationBinding) || !l.isDecorated(g, spirv.DecorationDescriptorSet) {
 			l.fail("@%s belongs to no buffer; list it in !hlsl.cbs, or give it a DescriptorSet and a Binding in !spirv.Decorations", g.Name)
 		}
 	default:
