@@ -90,6 +90,9 @@ func (x *expander) isNativeAtomic(a atomicOp) bool {
 	if x.isPrivate(a.pointer) && (x.target.Vulkan || x.target.Forbidden.Has(spirv.CapabilityGenericPointer)) {
 		return false
 	}
+	if align := a.access.Align; align != 0 && align.Bytes() < x.SizeOf(a.t) {
+		return false
+	}
 	if lanes := x.Lanes(a.t); x.Scalar(a.t) == ir.Half && (lanes == 2 || lanes == 4) {
 		return ir.RMWFAdd <= a.rmw && a.rmw <= ir.RMWFMin && x.target.Prefers(spirv.SPV_NV_shader_atomic_fp16_vector) && !x.target.Vulkan
 	}
@@ -116,9 +119,9 @@ func (x *expander) lowerAtomic(a atomicOp) ir.Value {
 	case x.isPrivate(a.pointer):
 		return x.unsynchronized(a)
 	case bits > 64:
-		return x.refuse(a.result, "an atomic %v of %s is wider than the 64 bits that SPIR-V has; use a lock or a narrower type", a.op, x.TypeString(a.t))
+		return x.refuse(a.result, "an atomic access of %s is wider than the 64 bits that SPIR-V has; use a lock or a narrower type", x.TypeString(a.t))
 	case align != 0 && align.Bytes() < size:
-		return x.refuse(a.result, "an atomic %v of %s must be aligned to %d bytes, not %d", a.op, x.TypeString(a.t), size, align.Bytes())
+		return x.refuse(a.result, "an atomic access of %s must be aligned to %d bytes, not %d", x.TypeString(a.t), size, align.Bytes())
 	}
 	w := x.containingWord(a, bits)
 	switch {
