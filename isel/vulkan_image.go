@@ -367,8 +367,10 @@ func lowerSample(s *selector, c builtinCall) spirv.ID {
 		case 'o':
 			switch offset := c.args[i]; {
 			case s.m.IsZero(offset) || s.m.IsUndefined(offset):
-			case x.dim == spirv.DimCube || !offset.IsConst() && !gathers:
-				s.failCall(c, "the offset must be a constant, and zero for a cube; add it to the coordinate instead")
+			case x.dim == spirv.DimCube:
+				s.failCall(c, "a cube takes no offset; pass zero")
+			case !offset.IsConst() && !gathers:
+				s.failCall(c, "the offset must be a constant; let the front end optimize and unroll any loop over it, or add it to the coordinate")
 			case offset.IsConst():
 				add(spirv.ImageOperandsConstOffset, s.imageArgument(c, i, x.axes(), ir.I32))
 			default:
