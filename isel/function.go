@@ -79,7 +79,11 @@ func (s *selector) functionHeader(section *[]spirv.Word, id spirv.ID, f *ir.Func
 			s.alignVariable(param, a.Align, a.Pointee)
 		}
 		if i < len(stated) {
-			s.statedDecorations(param, onParameter, stated[i], mark)
+			on := onValueParameter
+			if s.m.Kind(t) == ir.PointerKind {
+				on = onPointerParameter
+			}
+			s.statedDecorations(param, on, stated[i], mark)
 		}
 		params = append(params, param)
 	}

@@ -33,7 +33,10 @@ func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words
 			switch next++; {
 			case param.Kind == spirv.KindLiteralString && node.Kind == ir.MDString:
 				words = s.appendText(words, node.Text)
-			case param.Name() == "Target Type" && node.Kind == ir.MDValue && s.isFloats(s.m.Const(node.Value).Type):
+			case param.Name() == "Target Type":
+				if node.Kind != ir.MDValue || !s.isFloats(s.m.Const(node.Value).Type) {
+					s.fail("the metadata for %v %s must name its type by a value of half, float or double", kind, kind.Format(words[0]))
+				}
 				words, hasIDs = append(words, s.typ(s.m.Scalar(s.m.Const(node.Value).Type))), true
 			case param.Kind.Category() == spirv.CategoryID && s.m.ConstKind(node.Value) == ir.ConstInt:
 				words, hasIDs = append(words, s.constant(node.Value)), true
@@ -108,8 +111,12 @@ func (s *selector) annotatedInstruction(v ir.Value, attached ir.Attachments) {
 		return
 	}
 	s.tolerance(v, attached.Find("fpmath"))
+	on := onValue
+	if s.f.TypeOf(v) == ir.Void {
+		on = onVoidCall
+	}
 	for _, md := range s.m.Node(attached.Find(decorationsKind)).Elems {
-		s.statedDecoration(s.decorated(s.ids[v], md, s.code[start:]), onValue, md, mark)
+		s.statedDecoration(s.decorated(s.ids[v], md, s.code[start:]), on, md, mark)
 	}
 }
 

@@ -11,19 +11,21 @@ import (
 // This file says where the decorations and execution modes that metadata states may stand, which the grammar does not.
 
 // A carrier is a set of the things that metadata can decorate.
-type carrier uint8
+type carrier uint16
 
 const (
 	onValue carrier = 1 << iota
+	onVoidCall
 	onFunction
-	onParameter
+	onPointerParameter
+	onValueParameter
 	onLocal     // an alloca
 	onInterface // an input or output
 	onResource  // a buffer, image or sampler
 	onGlobal    // any other variable
 
 	onGlobals = onInterface | onResource | onGlobal
-	onMemory  = onGlobals | onLocal | onParameter
+	onMemory  = onGlobals | onLocal | onPointerParameter
 )
 
 func (s *selector) carrierOf(class spirv.StorageClass) carrier {
@@ -42,8 +44,15 @@ func (s *selector) carrierOf(class spirv.StorageClass) carrier {
 func carriersOf(d spirv.Decoration) carrier {
 	switch d {
 	case spirv.DecorationSpecId, spirv.DecorationBlock, spirv.DecorationBufferBlock, spirv.DecorationRowMajor, spirv.DecorationColMajor,
-		spirv.DecorationArrayStride, spirv.DecorationMatrixStride, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked:
+		spirv.DecorationArrayStride, spirv.DecorationMatrixStride, spirv.DecorationGLSLShared, spirv.DecorationGLSLPacked, spirv.DecorationCPacked,
+		spirv.DecorationArrayStrideIdEXT, spirv.DecorationOffsetIdEXT, spirv.DecorationUTFEncodedKHR:
 		return 0 // they are for types and constants
+	case spirv.DecorationCounterBuffer, spirv.DecorationAliasScopeINTEL, spirv.DecorationNoAliasINTEL, spirv.DecorationConditionalINTEL:
+		return 0 // metadata cannot name their operands
+	case spirv.DecorationBindlessSamplerNV, spirv.DecorationBindlessImageNV, spirv.DecorationBoundSamplerNV, spirv.DecorationBoundImageNV:
+		return 0 // they need a mode of addressing that only shaders have
+	case spirv.DecorationAlignmentId, spirv.DecorationMaxByteOffsetId:
+		return onValue | onLocal | onPointerParameter // a global variable would come before the operand
 	case spirv.DecorationBuiltIn, spirv.DecorationLocation, spirv.DecorationComponent, spirv.DecorationIndex, spirv.DecorationFlat,
 		spirv.DecorationNoPerspective, spirv.DecorationCentroid, spirv.DecorationSample, spirv.DecorationPatch, spirv.DecorationInvariant,
 		spirv.DecorationOffset, spirv.DecorationStream, spirv.DecorationXfbBuffer, spirv.DecorationXfbStride:
@@ -59,7 +68,7 @@ func carriersOf(d spirv.Decoration) carrier {
 	case spirv.DecorationNonWritable, spirv.DecorationNonReadable:
 		return onResource
 	case spirv.DecorationFuncParamAttr:
-		return onFunction | onParameter
+		return onFunction | onPointerParameter | onValueParameter
 	case spirv.DecorationNoSignedWrap, spirv.DecorationNoUnsignedWrap, spirv.DecorationFPRoundingMode, spirv.DecorationSaturatedConversion,
 		spirv.DecorationFPFastMathMode, spirv.DecorationNoContraction, spirv.DecorationUniform, spirv.DecorationUniformId:
 		return onValue
@@ -109,6 +118,10 @@ func (s *selector) checkMode(stage shader.Stage, mode spirv.ExecutionMode, opera
 		suits = stage == shader.Fragment && mode != spirv.ExecutionModePointMode
 	case mode <= spirv.ExecutionModeOutputTriangleStrip && mode != spirv.ExecutionModeLocalSizeHint:
 		suits = false // they are for tessellation and geometry
+	case !s.target.Vulkan:
+		stages, _ := modeRule(mode)
+		readsAttachment := spirv.ExecutionModeNonCoherentColorAttachmentReadEXT <= mode && mode <= spirv.ExecutionModeNonCoherentStencilAttachmentReadEXT
+		suits = (stages == 0 || stages == anyStage) && !readsAttachment
 	}
 	if !suits {
 		s.fail("this entry point cannot have the execution mode %v; remove it from !%s", mode, executionModeName)

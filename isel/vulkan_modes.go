@@ -82,8 +82,7 @@ func (s *selector) checkStatedModes(id spirv.ID, entry shader.EntryPoint, stated
 			mode == spirv.ExecutionModeDerivativeGroupQuadsKHR && !formsSquares(entry.Size),
 			mode == spirv.ExecutionModeDerivativeGroupLinearKHR && !formsRows(entry.Size):
 			s.fail("the execution mode %v does not suit a work-group of size %d; remove it from !%s", mode, entry.Size, executionModeName)
-		case mode == spirv.ExecutionModeFPFastMathDefault && !s.isFloats(s.m.Const(s.m.Elem(md, 2).Value).Type),
-			len(operands) == 1 && operands[0] != 16 && operands[0] != 32 && operands[0] != 64:
+		case len(operands) == 1 && operands[0] != 16 && operands[0] != 32 && operands[0] != 64:
 			s.fail("the execution mode %v must be for floats of 16, 32 or 64 bits", mode)
 		}
 	}

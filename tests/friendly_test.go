@@ -52,13 +52,9 @@ func randomCall(r *rand.Rand, op spirv.Op, serial int) string {
 
 // Whatever the types of a call, the compiler refuses it or writes what the validator accepts.
 func TestFriendlyCallsAreValidOrRefused(t *testing.T) {
-	const (
-		triesForEach = 200
-		keptForEach  = 12 // spirv-val's time grows faster than the module
-		opsInAModule = 25
-	)
+	const triesForEach, keptForEach = 200, 12
 	opts := llcspirv.Options{Triple: "spirv64", Extensions: []string{"all"}}
-	validation := func(calls []string) error {
+	validation := func(calls ...string) error {
 		result, err := llcspirv.Compile("in.ll", []byte(strings.Join(calls, "")), opts)
 		require.NoError(t, err)
 		return testenv.Validation(t, result.Bytes())
@@ -88,10 +84,15 @@ func TestFriendlyCallsAreValidOrRefused(t *testing.T) {
 		}
 	}
 	require.Greater(t, len(accepted), 150)
-	for group := range slices.Chunk(accepted, opsInAModule) {
-		if whole := validation(group); whole != nil {
-			for _, calls := range group {
-				assert.NoError(t, validation([]string{calls}))
+	assertAllValid(t, accepted, validation)
+}
+
+// assertAllValid validates pieces of IR a few to a module, as spirv-val's time grows faster than the module, and blames single ones.
+func assertAllValid(t *testing.T, pieces []string, validation func(pieces ...string) error) {
+	for group := range slices.Chunk(pieces, 25) {
+		if whole := validation(group...); whole != nil {
+			for _, piece := range group {
+				assert.NoError(t, validation(piece))
 			}
 			assert.NoError(t, whole)
 		}

@@ -3,11 +3,9 @@ package tests
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/llc-spirv/llcspirv"
@@ -81,7 +79,7 @@ func inlineInstructions() (all []inlineInstruction) {
 
 // Whatever the types of an inline instruction, the compiler refuses it or writes what the validator accepts.
 func TestInlineInstructionsAreValidOrRefused(t *testing.T) {
-	const triesForEach, keptForEach, instructionsInAModule = 200, 8, 25
+	const triesForEach, keptForEach = 200, 8
 	compile := func(shaders ...string) (*llcspirv.Result, error) {
 		source := "@shared = internal addrspace(3) global i32 poison\n" + strings.Join(shaders, "")
 		return llcspirv.Compile("in.ll", []byte(source), llcspirv.Options{Triple: "spirv-unknown-vulkan1.3", Extensions: []string{"all"}})
@@ -112,12 +110,5 @@ func TestInlineInstructionsAreValidOrRefused(t *testing.T) {
 		}
 	}
 	require.Greater(t, len(accepted), 150)
-	for group := range slices.Chunk(accepted, instructionsInAModule) {
-		if whole := validation(group...); whole != nil {
-			for _, shaders := range group {
-				assert.NoError(t, validation(shaders))
-			}
-			assert.NoError(t, whole)
-		}
-	}
+	assertAllValid(t, accepted, validation)
 }

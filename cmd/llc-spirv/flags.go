@@ -124,7 +124,9 @@ func (c *command) definePeerFlags(flags *flag.FlagSet) {
 	} {
 		flags.BoolFunc(name, "", ignore)
 	}
-	for _, name := range [...]string{"mcpu", "mattr", "relocation-model", "spirv-builtin-format", "spirv-target-env", "spirv-ext-inst"} {
+	for _, name := range [...]string{
+		"mcpu", "mattr", "relocation-model", "avoid-spirv-capabilities", "spirv-builtin-format", "spirv-target-env", "spirv-ext-inst",
+	} {
 		flags.Func(name, "", ignore)
 	}
 	// Unless it is off, the IR's own flags decide what is fused. That is "on", and within what "fast" allows.
