@@ -240,7 +240,7 @@ func (d *describer) enumeration(md ir.MD, enumerators []ir.MD) spirv.ID {
 	} else {
 		underlying = d.shared(debuginfo.DebugInfoNone)
 	}
-	operands := append(d.placed(md, underlying), d.parent(md), d.numberIn(md, ir.FieldSize), d.flags(md, 0))
+	operands := append(d.placed(md, underlying), d.parent(md), d.uint(d.enumerationSize(md)), d.flags(md, 0))
 	for _, e := range enumerators {
 		// The set's values have 32 bits.
 		if value := int64(d.m.FieldInt(e, ir.FieldValue)); math.MinInt32 <= value && value <= math.MaxUint32 && len(operands)+2 <= spirv.MaxExtInstArguments {
@@ -248,4 +248,15 @@ func (d *describer) enumeration(md ir.MD, enumerators []ir.MD) spirv.ID {
 		}
 	}
 	return d.shared(debuginfo.DebugTypeEnum, operands...)
+}
+
+// enumerationSize returns a size in bits, which the validator needs even of a declaration: the
+// stated one, or that of the underlying type, or that of int.
+func (d *describer) enumerationSize(md ir.MD) uint32 {
+	for _, sized := range [...]ir.MD{md, d.withoutTypedefs(d.m.FieldRef(md, ir.FieldBaseType))} {
+		if n := d.m.FieldInt(sized, ir.FieldSize); 0 < n && n <= math.MaxUint32 {
+			return uint32(n)
+		}
+	}
+	return 32
 }
