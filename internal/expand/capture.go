@@ -125,7 +125,7 @@ func (c *captures) callKeeps(f *ir.Function, v ir.Value, i int) bool {
 		return !isBuiltin(callee)
 	default:
 		kept := c.keptIn(callee)
-		return kept == nil || kept[callee.Param(i)]
+		return kept == nil || i >= callee.NumParams() || kept[callee.Param(i)]
 	}
 }
 

@@ -18,6 +18,7 @@ func Variables(m *ir.Module, t *target.Target) error {
 	if t.Vulkan || !slices.ContainsFunc(m.Variables, isStray) {
 		return nil
 	}
+	lendConstants(m)
 	homes := relocation{m, map[ir.Value]ir.Value{}}
 	for i, g := range m.Variables {
 		if isStray(g) {
