@@ -118,6 +118,8 @@ func (s *selector) argument(c builtinCall, i int) spirv.ID {
 		return s.writablePointerTo(c, arg, s.m.Like(c.generic, ir.I32))
 	case 'g':
 		return s.genericPointerTo(arg, ir.I8)
+	case 'z':
+		return s.size(arg)
 	default:
 		return s.plainValue(arg)
 	}

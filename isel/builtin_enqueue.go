@@ -84,13 +84,19 @@ func lowerNDRange(s *selector, c builtinCall) spirv.ID {
 	if s.m.Kind(ndrange) != ir.StructKind {
 		s.failCall(c, "it returns an ndrange_t through an sret pointer")
 	}
+	// The driver reads the struct, so its sizes cannot be converted.
+	if bits := int(c.mangled.Param(0).Bits); bits != 0 && bits != s.target.PointerBits || c.code == 1 && s.f.TypeOf(c.args[1]) != t {
+		s.failCall(c, "its sizes are not as wide as the addresses of "+s.target.Triple+"; compile the source for that triple")
+	}
 	if c.code > 1 {
 		t = s.m.ArrayType(uint64(c.code), t)
 	}
 	sizes := [...]spirv.ID{s.zero(t), s.zero(t), s.zero(t)}
 	for i, arg := range c.args[1:] {
-		if sizes[i] = s.value(arg); c.code > 1 {
+		if c.code > 1 {
 			sizes[i] = s.op(spirv.OpLoad, s.typ(t), s.pointerTo(arg, t))
+		} else {
+			sizes[i] = s.size(arg)
 		}
 	}
 	if len(c.args) == 4 {

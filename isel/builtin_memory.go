@@ -42,10 +42,10 @@ func lowerAsyncCopy(s *selector, c builtinCall) spirv.ID {
 	}
 	elem, stride := s.elementOf(c, 0), s.number(s.sizeType(), 1)
 	if len(c.args) == 5 {
-		stride = s.value(c.args[3])
+		stride = s.size(c.args[3])
 	}
 	return s.op(spirv.OpGroupAsyncCopy, s.typ(c.result), s.scope(ir.ScopeWorkgroup),
-		s.pointerTo(c.args[0], elem), s.pointerTo(c.args[1], elem), s.value(c.args[2]), stride, s.value(c.args[len(c.args)-1]))
+		s.pointerTo(c.args[0], elem), s.pointerTo(c.args[1], elem), s.size(c.args[2]), stride, s.value(c.args[len(c.args)-1]))
 }
 
 func lowerWaitEvents(s *selector, c builtinCall) spirv.ID {
@@ -58,7 +58,7 @@ func lowerPrefetch(s *selector, c builtinCall) spirv.ID {
 	if s.spaceOf(c.args[0]) != target.Global {
 		s.failCall(c, "it takes a pointer to global memory")
 	}
-	s.std(opencl.Prefetch, s.typ(ir.Void), s.pointerTo(c.args[0], s.elementOf(c, 0)), s.value(c.args[1]))
+	s.std(opencl.Prefetch, s.typ(ir.Void), s.pointerTo(c.args[0], s.elementOf(c, 0)), s.size(c.args[1]))
 	return 0
 }
 
@@ -145,7 +145,7 @@ func (a vectorAccess) pick(plain, scalarHalf, half, alignedHalf opencl.Inst) ope
 }
 
 func (a vectorAccess) lowerLoad(s *selector, c builtinCall) spirv.ID {
-	operands := []spirv.Word{s.value(c.args[0]), s.pointerTo(c.args[1], a.stored(s, c))}
+	operands := []spirv.Word{s.size(c.args[0]), s.pointerTo(c.args[1], a.stored(s, c))}
 	if a.lanes > 0 {
 		operands = append(operands, spirv.Word(a.lanes))
 	}
@@ -154,7 +154,7 @@ func (a vectorAccess) lowerLoad(s *selector, c builtinCall) spirv.ID {
 
 func (a vectorAccess) lowerStore(s *selector, c builtinCall) spirv.ID {
 	inst := a.pick(opencl.Vstoren, opencl.VstoreHalf, opencl.VstoreHalfn, opencl.VstoreaHalfn)
-	operands := []spirv.Word{s.value(c.args[0]), s.value(c.args[1]), s.writablePointerTo(c, c.args[2], a.stored(s, c))}
+	operands := []spirv.Word{s.value(c.args[0]), s.size(c.args[1]), s.writablePointerTo(c, c.args[2], a.stored(s, c))}
 	if a.rounding.stated {
 		inst = a.pick(0, opencl.VstoreHalfR, opencl.VstoreHalfnR, opencl.VstoreaHalfnR)
 		operands = append(operands, enum(s, a.rounding.mode))

@@ -14,7 +14,7 @@ import (
 //	I  i32 with its lanes              i  that or one i32, then splat
 //	U  integers of its width and lanes W  the same, twice as wide
 //	P  a pointer to it                 Q  a pointer to I
-//	N  any integers or floats          L  any integer or bool              z  size_t
+//	N  any integers or floats          L  any integer or bool              z  size_t, of either width
 //	n  i32                             f  float                            v  void
 //	p  any pointer                     g  the same, then made generic      B  a ballot, uint4
 //	A  as T, or of bools               b  bools with its lanes             c  one bool
@@ -102,7 +102,7 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 	case 'L':
 		return ir.I1 <= t && t <= ir.I64
 	case 'z':
-		return t == s.sizeType()
+		return t == ir.I32 || t == ir.I64
 	case 'n':
 		return t == ir.I32
 	case 'f':

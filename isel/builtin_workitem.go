@@ -15,8 +15,8 @@ var workItemBuiltins = [...]builtin{
 	{"get_enqueued_local_size", "Ln", lowerSize, spirv.Word(spirv.BuiltInEnqueuedWorkgroupSize), 0},
 	{"get_num_groups", "Ln", lowerSize, spirv.Word(spirv.BuiltInNumWorkgroups), 0},
 	{"get_work_dim", "n", lowerInput, spirv.Word(spirv.BuiltInWorkDim), 0},
-	{"get_global_linear_id", "z", lowerInput, spirv.Word(spirv.BuiltInGlobalLinearId), 0},
-	{"get_local_linear_id", "z", lowerInput, spirv.Word(spirv.BuiltInLocalInvocationIndex), 0},
+	{"get_global_linear_id", "z", lowerLinearIndex, spirv.Word(spirv.BuiltInGlobalLinearId), 0},
+	{"get_local_linear_id", "z", lowerLinearIndex, spirv.Word(spirv.BuiltInLocalInvocationIndex), 0},
 	{"get_sub_group_size", "n", lowerInput, spirv.Word(spirv.BuiltInSubgroupSize), 0},
 	{"get_max_sub_group_size", "n", lowerInput, spirv.Word(spirv.BuiltInSubgroupMaxSize), 0},
 	{"get_num_sub_groups", "n", lowerInput, spirv.Word(spirv.BuiltInNumSubgroups), 0},
@@ -27,6 +27,10 @@ var workItemBuiltins = [...]builtin{
 
 func lowerInput(s *selector, c builtinCall) spirv.ID {
 	return s.readBuiltIn(spirv.BuiltIn(c.code), c.result)
+}
+
+func lowerLinearIndex(s *selector, c builtinCall) spirv.ID {
+	return s.sizeAs(c, s.readBuiltIn(spirv.BuiltIn(c.code), s.sizeType()))
 }
 
 func lowerIndex(s *selector, c builtinCall) spirv.ID {
@@ -53,7 +57,12 @@ func (s *selector) dimension(which spirv.BuiltIn, dimension ir.Value, beyond uin
 	return s.op(spirv.OpSelect, s.typ(size), exists, s.op(spirv.OpVectorExtractDynamic, s.typ(size), all, index), s.number(size, beyond))
 }
 
-// sizeAs converts a size_t to the result of c, which differs where a triple overrides the width of addresses.
+// size converts an argument to size_t, which it is not where a triple overrides the width of addresses.
+func (s *selector) size(v ir.Value) spirv.ID {
+	return s.resize(s.value(v), s.f.TypeOf(v), s.sizeType())
+}
+
+// sizeAs converts a size_t to the result of c, for the same reason.
 func (s *selector) sizeAs(c builtinCall, size spirv.ID) spirv.ID {
 	if c.result == ir.I1 {
 		s.failCall(c, "it returns a size_t")

@@ -80,6 +80,8 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 		return s.atomicPointer(arg, s.friendlyPointee(call, operand)), t
 	case s.m.Kind(t) == ir.PointerKind:
 		return s.pointerTo(arg, s.friendlyPointee(call, operand)), t
+	case call.op == spirv.OpGroupAsyncCopy && s.fits('z', t, t):
+		return s.size(arg), s.sizeType()
 	case takesBool(call.op, operand) && s.isInts(t):
 		return s.predicate(arg), s.m.Like(t, ir.I1)
 	}
