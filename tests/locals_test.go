@@ -1,7 +1,10 @@
 package tests
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -42,4 +45,22 @@ func TestWorkItemsShareLocalInitializer(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, "abcdefghijklmnopqrsabcdefghijklmnopqrs", string(driver.Values[byte](ran.Args[0])))
+}
+
+// Walking the calls once for each kernel would take minutes.
+func TestKernelsOverOneChainFindTheirLocals(t *testing.T) {
+	const n = 30000
+	var source strings.Builder
+	source.WriteString("@shared = internal addrspace(3) global i32 1\n")
+	for i := range n {
+		fmt.Fprintf(&source, "define spir_kernel void @k%d() {\n  call void @f0()\n  ret void\n}\n", i)
+		fmt.Fprintf(&source, "define internal void @f%d() {\n  call void @f%d()\n  ret void\n}\n", i, i+1)
+	}
+	fmt.Fprintf(&source, "define internal void @f%d() {\n  store i32 2, ptr addrspace(3) @shared\n  ret void\n}\n", n)
+	source.WriteString("define spir_kernel void @apart() {\n  ret void\n}\n")
+	start := time.Now()
+	result, err := llcspirv.Compile("in.ll", []byte(source.String()), llcspirv.Options{Triple: "spirv64"})
+	require.NoError(t, err)
+	assert.Less(t, time.Since(start), 20*time.Second)
+	assert.Equal(t, n, strings.Count(assembly(t, result), "OpControlBarrier"))
 }

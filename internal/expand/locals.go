@@ -3,6 +3,7 @@ package expand
 import (
 	"slices"
 
+	"github.com/llc-spirv/llcspirv/internal/reach"
 	"github.com/llc-spirv/llcspirv/internal/target"
 	"github.com/llc-spirv/llcspirv/ir"
 )
@@ -11,40 +12,42 @@ import (
 // that it can reach, since OpenCL's drivers ignore those of the Workgroup storage class.
 func Locals(m *ir.Module, t *target.Target) error {
 	isInitialized := func(g *ir.Global) bool {
-		return g != nil && g.Func == nil && g.Init != 0 && m.Space(g) == target.Local && !m.IsUndefined(g.Init) &&
+		return g.Init != 0 && m.Space(g) == target.Local && !m.IsUndefined(g.Init) &&
 			m.SizeOf(g.Content) > 0 && m.Info(g.Content).Traits&ir.HoldsTarget == 0
 	}
 	if t.Vulkan || !slices.ContainsFunc(m.Variables, isInitialized) {
 		return nil
 	}
-	named, fillers := namedConstants(m), make(map[*ir.Global]*ir.Function)
-	called, seenBy := calledFunctions(m), make([]*ir.Function, m.NumConsts())
-	for _, kernel := range slices.Clone(m.Functions) {
-		if kernel.CallConv != ir.CallSPIRKernel || kernel.IsDeclaration() {
-			continue
+	var kernels, locals []ir.Value
+	for _, f := range m.Functions {
+		if f.CallConv == ir.CallSPIRKernel && !f.IsDeclaration() {
+			kernels = append(kernels, f.Value)
 		}
-		var calls []*ir.Function
-		for pending := []ir.Value{kernel.Value}; len(pending) > 0; pending = pending[1:] {
-			if v := pending[0]; seenBy[v.Index()] != kernel {
-				seenBy[v.Index()], pending = kernel, append(pending, named[v]...)
-				if g := m.Global(v); isInitialized(g) {
-					if fillers[g] == nil {
-						fillers[g] = newFiller(m, g)
-					}
-					calls = append(calls, fillers[g])
-				}
-			}
+	}
+	place := make(map[ir.Value]int)
+	for i, g := range m.Variables {
+		if isInitialized(g) {
+			locals, place[g.Value] = append(locals, g.Value), i
 		}
-		if calls == nil {
+	}
+	reached, called, fillers := addressUses(m).Reached(kernels, locals), calledFunctions(m), make(map[ir.Value]*ir.Function)
+	for _, address := range kernels {
+		kernel, own := m.Global(address).Func, reached[address]
+		if own == nil {
 			continue
 		}
 		if called[kernel.Index] {
 			return kernel.Errorf(0, "this kernel is also called, so it cannot set up the local variables that have initializers; "+
 				"make those undef, or call a function that is no kernel")
 		}
+		// Constants have no stable order, and so neither has what the graph gives.
+		slices.SortFunc(own, func(a, b ir.Value) int { return place[a] - place[b] })
 		atStart(kernel, func(b *ir.Builder) {
-			for _, filler := range calls {
-				b.Call(filler)
+			for _, local := range own {
+				if fillers[local] == nil {
+					fillers[local] = newFiller(m, m.Global(local))
+				}
+				b.Call(fillers[local])
 			}
 			b.Call(m.Intrinsic("spv.group.memory.barrier.with.group.sync", m.FuncType(ir.Void)))
 		})
@@ -52,13 +55,13 @@ func Locals(m *ir.Module, t *target.Target) error {
 	return nil
 }
 
-// namedConstants returns the addresses, and the constants that hold some, in each constant, initializer and function.
-func namedConstants(m *ir.Module) map[ir.Value][]ir.Value {
-	named := make(map[ir.Value][]ir.Value)
+// addressUses records the addresses, and the constants that hold some, in each constant, initializer and function.
+func addressUses(m *ir.Module) *reach.Graph[ir.Value] {
+	uses := new(reach.Graph[ir.Value])
 	add := func(user ir.Value, operands ...ir.Value) {
 		for _, v := range operands {
 			if v.IsConst() && m.Const(v).HoldsGlobal {
-				named[user] = append(named[user], v)
+				uses.Add(user, v)
 			}
 		}
 	}
@@ -75,7 +78,7 @@ func namedConstants(m *ir.Module) map[ir.Value][]ir.Value {
 			}
 		}
 	}
-	return named
+	return uses
 }
 
 // calledFunctions marks, by [ir.Global.Index], the functions that are called by name.
