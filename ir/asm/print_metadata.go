@@ -123,10 +123,32 @@ func (p *printer) debugNode(md ir.MD, kind ir.MDKind) {
 			continue
 		}
 		p.put(separator, spec.Name.String(), ": ")
-		p.debugField(md, spec.Form, field)
+		if elems := p.m.Node(field.Ref).Elems; spec.Name == ir.FieldElements && slices.ContainsFunc(elems, p.isNull) {
+			p.keptElements(md, elems)
+		} else {
+			p.debugField(md, spec.Form, field)
+		}
 		separator = ", "
 	}
 	p.put(")")
+}
+
+// keptElements writes the elements of a type where some are of a kind that readers drop, since
+// LLVM takes no null among them. A dimension of an array stays, with unknown bounds.
+func (p *printer) keptElements(md ir.MD, elems []ir.MD) {
+	if p.m.FieldInt(md, ir.FieldTag) != ir.TagArrayType {
+		p.tuple(slices.DeleteFunc(slices.Clone(elems), p.isNull))
+		return
+	}
+	p.put("!{")
+	for i, elem := range elems {
+		if p.putIf(i > 0, ", "); p.isNull(elem) {
+			p.put("!DISubrange()")
+		} else {
+			p.metadata(elem)
+		}
+	}
+	p.put("}")
 }
 
 func (p *printer) debugField(md ir.MD, form ir.FieldForm, field ir.Field) {

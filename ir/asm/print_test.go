@@ -74,6 +74,14 @@ func TestMetadataKeepsNoGlobalAlive(t *testing.T) {
 	assert.Equal(t, "!list = !{!0}\n\n!0 = !{null}\n", string(asm.Print(m)))
 }
 
+func TestPrintLeavesNoNullAmongElements(t *testing.T) {
+	printed := reprint(t, `!list = !{!0, !1}
+!0 = !DICompositeType(tag: DW_TAG_array_type, elements: !{!DIGenericSubrange(count: 1, lowerBound: 1, stride: 1), !DISubrange(count: 2)})
+!1 = !DICompositeType(tag: DW_TAG_structure_type, elements: !{!DIObjCProperty(name: "p")})`)
+	assert.Contains(t, printed, "DW_TAG_array_type, elements: !{!DISubrange(), !2})")
+	assert.Contains(t, printed, "DW_TAG_structure_type, elements: !{})")
+}
+
 func BenchmarkPrint(b *testing.B) {
 	m := parse(b, manyFunctions(40_000))
 	for b.Loop() {
