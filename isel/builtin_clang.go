@@ -7,7 +7,8 @@ import (
 	"github.com/llc-spirv/llcspirv/spirv/opencl"
 )
 
-// clangBuiltins holds the llvm.spv intrinsics that clang's __builtin_spirv functions and <gpuintrin.h> give for OpenCL.
+// clangBuiltins holds the llvm.spv intrinsics that clang's __builtin_spirv functions and <gpuintrin.h> give for OpenCL,
+// and the other ones for arithmetic that are a single instruction there.
 var clangBuiltins = [...]builtin{
 	{"spv.thread.id", "Ln", lowerIndex, spirv.Word(spirv.BuiltInGlobalInvocationId), 0},
 	{"spv.thread.id.in.group", "Ln", lowerIndex, spirv.Word(spirv.BuiltInLocalInvocationId), 0},
@@ -27,9 +28,21 @@ var clangBuiltins = [...]builtin{
 	{"spv.subgroup.ballot", "BL", lowerBallot, 0, 0},
 	{"spv.wave.readlane", "AAn", lowerInGroup, spirv.Word(spirv.OpGroupNonUniformShuffle), 0},
 	{"spv.generic.cast.to.ptr.explicit", "pp", lowerCastToResultSpace, 0, 0},
-	{"spv.length", "sF", asStd, spirv.Word(opencl.Length), 0},
-	{"spv.distance", "sFF", asStd, spirv.Word(opencl.Distance), 0},
+	{"spv.length", "sV", asStd, spirv.Word(opencl.Length), 0},
+	{"spv.distance", "sVV", asStd, spirv.Word(opencl.Distance), 0},
 	{"spv.smoothstep", "FFFF", asStd, spirv.Word(opencl.Smoothstep), 0},
+	{"spv.normalize", "VV", asStd, spirv.Word(opencl.Normalize), 0},
+	{"spv.cross", "CCC", asStd, spirv.Word(opencl.Cross), 0},
+	{"spv.fdot", "sFF", lowerDot, 0, 0},
+	{"spv.degrees", "FF", asStd, spirv.Word(opencl.Degrees), 0},
+	{"spv.radians", "FF", asStd, spirv.Word(opencl.Radians), 0},
+	{"spv.rsqrt", "FF", asStd, spirv.Word(opencl.Rsqrt), 0},
+	{"spv.step", "FFF", asStd, spirv.Word(opencl.Step), 0},
+	{"spv.nclamp", "FFFF", asStd, spirv.Word(opencl.Fclamp), 0},
+	{"spv.sclamp", "GGGG", asStd, spirv.Word(opencl.SClamp), 0},
+	{"spv.uclamp", "GGGG", asStd, spirv.Word(opencl.UClamp), 0},
+	{"spv.isinf", "bF", asOp, spirv.Word(spirv.OpIsInf), 0},
+	{"spv.isnan", "bF", asOp, spirv.Word(spirv.OpIsNan), 0},
 }
 
 // clangBuiltin returns the built-in that an intrinsic stands for, or nil.

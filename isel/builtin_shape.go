@@ -20,6 +20,7 @@ import (
 //	A  as T, or of bools               b  bools with its lanes             c  one bool
 //	k  any integers with its lanes     r  any floats with its lanes        2  a struct of two of it
 //	m  an image                        H  the generic type, of bfloats     Z  any integer
+//	V  as F, of at most four lanes     C  as F, of three or four           M  as G, of 32 bits
 //	.  any further arguments
 //
 // The letters of [opaqueLetters] stand for OpenCL's other opaque types.
@@ -48,7 +49,7 @@ func (s *selector) match(h shape, signature *ir.TypeInfo) (generic ir.Type, para
 		return 0, 0, false
 	}
 	generic = signature.Elem
-	if param = strings.IndexAny(letters, "FGTAH"); param >= 0 {
+	if param = strings.IndexAny(letters, "FGTAHVCM"); param >= 0 {
 		generic = signature.Fields[param]
 	}
 	for i, t := range signature.Fields {
@@ -71,6 +72,12 @@ func (s *selector) fits(letter byte, t, generic ir.Type) bool {
 		return t == generic && (s.isFloats(t) || s.isInts(t))
 	case 'A':
 		return t == generic && (s.isFloats(t) || s.isInts(t) || m.Scalar(t) == ir.I1)
+	case 'V':
+		return s.fits('F', t, generic) && m.Lanes(t) <= 4
+	case 'C':
+		return s.fits('V', t, generic) && m.Lanes(t) >= 3
+	case 'M':
+		return t == generic && m.Scalar(t) == ir.I32
 	case 'H':
 		return t == generic && m.Scalar(t) == ir.BFloat
 	case 'Z':
