@@ -14,7 +14,7 @@ var imageBuiltins = [...]builtin{
 	{"get_image_dim", "Gm", lowerImageDim, 0, 0},
 	{"get_image_channel_data_type", "nm", lowerImageEnum, spirv.Word(spirv.OpImageQueryFormat), 0},
 	{"get_image_channel_order", "nm", lowerImageEnum, spirv.Word(spirv.OpImageQueryOrder), 0},
-	{"get_image_num_samples", "nm", asOp, spirv.Word(spirv.OpImageQuerySamples), 0},
+	{"get_image_num_samples", "nm", lowerImageSamples, 0, 0},
 	{"get_image_num_mip_levels", "nm", lowerImageLevels, 0, 0},
 }
 
@@ -104,6 +104,10 @@ func (s *selector) accessedImage(c builtinCall, coordinate ir.Value, wantInts bo
 	if lanes := s.m.Lanes(c.generic); lanes != 4 && (lanes != 0 || !im.depth) {
 		s.failCall(c, "a texel has four channels, or one in a depth image")
 	}
+	channel, sampled := s.m.Scalar(c.generic), s.m.Info(s.f.TypeOf(c.args[0])).Fields[0]
+	if sampled != ir.Void && sampled != channel || c.code != 0 && !s.isInts(channel) {
+		s.failCall(c, "the type of its texel is not the one that its name and its image give")
+	}
 	return im
 }
 
@@ -120,7 +124,7 @@ func (s *selector) imageOperands(c builtinCall, mask spirv.ImageOperands, ids ..
 
 func lowerImageSample(s *selector, c builtinCall) spirv.ID {
 	im := s.accessedImage(c, c.args[2], false)
-	if im.multisampled || im.dim == spirv.DimBuffer {
+	if im.multisampled || im.dim == spirv.DimBuffer || im.storage {
 		s.failCall(c, "this kind of image is read without a sampler")
 	}
 	var operands []spirv.Word
@@ -159,12 +163,16 @@ func (s *selector) gradient(c builtinCall, im image, v ir.Value) spirv.ID {
 // texelAddress returns the operands that select a sample or a level, from the arguments that follow the coordinate.
 func (s *selector) texelAddress(c builtinCall, im image, rest []ir.Value) []spirv.Word {
 	switch {
+	case s.m.Info(s.f.TypeOf(c.args[0])).Ints[4] == 1:
+		s.failCall(c, "this kind of image is only read with a sampler")
 	case len(rest) == 0 && im.multisampled:
 		s.failCall(c, "a multisampled image needs the number of a sample")
 	case len(rest) == 0:
 		return s.imageOperands(c, 0)
 	case im.multisampled:
 		return s.imageOperands(c, spirv.ImageOperandsSample, s.value(rest[0]))
+	case c.result != ir.Void:
+		s.failCall(c, "a level is read with a sampler")
 	}
 	s.capability(spirv.CapabilityImageMipmap)
 	return s.imageOperands(c, spirv.ImageOperandsLod, s.value(rest[0]))
@@ -237,7 +245,17 @@ func lowerImageEnum(s *selector, c builtinCall) spirv.ID {
 	return s.op(spirv.OpIAdd, s.typ(ir.I32), asOp(s, c), s.uint(first))
 }
 
+func lowerImageSamples(s *selector, c builtinCall) spirv.ID {
+	if im, _ := s.imageOf(s.f.TypeOf(c.args[0])); !im.multisampled || im.dim != spirv.Dim2D {
+		s.failCall(c, "it takes a multisampled image of two dimensions")
+	}
+	return s.op(spirv.OpImageQuerySamples, s.typ(c.result), s.value(c.args[0]))
+}
+
 func lowerImageLevels(s *selector, c builtinCall) spirv.ID {
+	if im, _ := s.imageOf(s.f.TypeOf(c.args[0])); im.multisampled || im.dim == spirv.DimBuffer {
+		s.failCall(c, "this kind of image has no levels")
+	}
 	s.capability(spirv.CapabilityImageMipmap)
 	return s.op(spirv.OpImageQueryLevels, s.typ(c.result), s.value(c.args[0]))
 }
