@@ -136,6 +136,12 @@ func (s *selector) fitsConversion(call *friendlyCall) bool {
 			return from == to
 		}
 		isBits := func(t, other ir.Type) bool {
+			if s.m.Kind(t) == ir.PointerKind && s.m.Lanes(other) > 0 {
+				if err := s.out.NeedVersion(spirv.Version1_5); err != nil {
+					s.fail("a bitcast between a pointer and a vector %v", err)
+				}
+				return s.m.Scalar(other) == ir.I32
+			}
 			return s.fits('N', s.standIn(t), 0) || s.m.Kind(t) == ir.PointerKind && s.isInts(other)
 		}
 		return isBits(from, to) && isBits(to, from) && s.m.BitsOf(from) == s.m.BitsOf(to) && s.sameMatrixShape(call.types[0], call.result)
