@@ -99,7 +99,7 @@ func (g *Graph[ID]) ownerOf(id ID, owners map[ID]ID) ID {
 	type frame struct {
 		id    ID
 		users []uint64 // those not seen yet
-		owner ID // of those seen
+		owner ID       // of those seen
 	}
 	var stack []frame
 	push := func(id ID) {
