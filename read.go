@@ -34,6 +34,8 @@ func otherFormat(name string, source []byte) string {
 		return "this is a SPIR-V module already, not LLVM IR; to read it, add -filetype=asm"
 	case bytes.HasPrefix(source, []byte("\x7fELF")):
 		return "this is an object file, not LLVM IR; give clang -emit-llvm"
+	case bytes.HasPrefix(source, []byte("\xff\xfe")):
+		return "this is UTF-16 text, as PowerShell's > writes it; save it as UTF-8, or give clang -o"
 	case holds("\ndefine ") || holds("target triple") || bytes.HasPrefix(source, []byte("define ")):
 		return ""
 	case holds("OpMemoryModel"):

@@ -115,3 +115,10 @@ func lowerBothSinCos(s *selector, c builtinCall) spirv.ID {
 	s.do(spirv.OpStore, s.argument(c, 1), sine)
 	return 0
 }
+
+// isDefaultMathMode reports whether FPFastMathDefault takes a mask.
+func isDefaultMathMode(mask spirv.FPFastMathMode) bool {
+	const reordering = spirv.FPFastMathModeAllowContract | spirv.FPFastMathModeAllowReassoc
+	return spirv.KindFPFastMathMode.Has(spirv.Word(mask)) && mask&spirv.FPFastMathModeFast == 0 &&
+		(mask&spirv.FPFastMathModeAllowTransform == 0 || mask&reordering == reordering)
+}

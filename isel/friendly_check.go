@@ -244,7 +244,7 @@ func (s *selector) fitsGroup(call *friendlyCall) bool {
 	switch {
 	case op == spirv.OpGroupAsyncCopy:
 		to, from := s.spaceOfType(types[1]), s.spaceOfType(types[2])
-		return min(to, from) == target.Global && max(to, from) == target.Local
+		return min(to, from) == target.Global && max(to, from) == target.Local && types[3] == s.sizeType() && types[4] == s.sizeType()
 	case op == spirv.OpGroupBroadcast:
 		return s.isInts(types[2]) && s.m.Lanes(types[2]) <= 3
 	case op == spirv.OpGroupNonUniformRotateKHR:

@@ -90,7 +90,7 @@ func (s *selector) fitsTexelAccess(call *friendlyCall, im image, texel ir.Type, 
 	coordinate, samples := call.types[1], call.op == spirv.OpImageSampleExplicitLod
 	channel := s.m.Info(call.types[0]).Fields[0]
 	if !s.fits('N', texel, 0) || channel != ir.Void && channel != s.m.Scalar(texel) ||
-		max(s.m.Lanes(coordinate), 1) < im.coordinates() || !s.isInts(coordinate) && (!samples || !s.isFloats(coordinate)) {
+		max(s.m.Lanes(coordinate), 1) < im.coordinates() || s.m.Scalar(coordinate) != ir.I32 && (!samples || s.m.Scalar(coordinate) != ir.Float) {
 		return false
 	}
 	var mask spirv.ImageOperands

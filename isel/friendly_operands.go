@@ -57,7 +57,7 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 	t, attrs := s.f.TypeOf(arg), s.f.Callee(call.inst).Attributes().Param(call.next)
 	switch {
 	case operand.Kind == spirv.KindIdScope || operand.Kind == spirv.KindIdMemorySemantics:
-		if n, _ := s.m.Uint(arg); t != ir.I32 || !isValidControl(operand, spirv.Word(n)) {
+		if n, _ := s.m.Uint(arg); t != ir.I32 || !s.isValidControl(operand, spirv.Word(n)) {
 			s.failCall(call.builtinCall, "the operand "+operand.Name()+" must be a valid i32")
 		}
 	case call.isInline:
@@ -88,12 +88,15 @@ func (s *selector) friendlyID(call *friendlyCall, operand spirv.Operand) (spirv.
 	return s.value(arg), t
 }
 
-// isValidControl reports whether n is a scope, or memory semantics with one ordering at most, as the operand asks.
-func isValidControl(operand spirv.Operand, n spirv.Word) bool {
+// isValidControl reports whether n is a scope, or memory semantics with one ordering at most and memory that the target has, as the operand asks.
+func (s *selector) isValidControl(operand spirv.Operand, n spirv.Word) bool {
 	const releasing = spirv.Word(spirv.MemorySemanticsRelease | spirv.MemorySemanticsAcquireRelease)
 	const orderings = releasing | spirv.Word(spirv.MemorySemanticsAcquire|spirv.MemorySemanticsSequentiallyConsistent)
 	if operand.Kind == spirv.KindIdScope {
 		return n <= spirv.Word(spirv.ScopeInvocation)
+	}
+	if n&spirv.Word(spirv.MemorySemanticsAtomicCounterMemory) != 0 || n&spirv.Word(spirv.MemorySemanticsUniformMemory) != 0 && !s.target.Vulkan {
+		return false
 	}
 	return bits.OnesCount32(n&orderings) <= 1 && (operand.Name() != "Unequal" || n&releasing == 0) && n < spirv.Word(spirv.MemorySemanticsOutputMemory)
 }

@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llc-spirv/llcspirv/internal/shader"
@@ -38,8 +39,10 @@ func (s *selector) enumerant(kind spirv.OperandKind, md ir.MD, first int) (words
 					s.fail("the metadata for %v %s must name its type by a value of half, float or double", kind, kind.Format(words[0]))
 				}
 				words, hasIDs = append(words, s.typ(s.m.Scalar(s.m.Const(node.Value).Type))), true
-			case param.Kind.Category() == spirv.CategoryID && s.m.ConstKind(node.Value) == ir.ConstInt:
-				words, hasIDs = append(words, s.constant(node.Value)), true
+			case param.Name() == "Fast-Math Mode" && param.Kind.Category() == spirv.CategoryID && !isDefaultMathMode(spirv.FPFastMathMode(n)):
+				s.fail("FPFastMathDefault takes a mask without Fast, in which AllowTransform comes with AllowContract and AllowReassoc")
+			case param.Kind.Category() == spirv.CategoryID && isNumber && n <= math.MaxUint32:
+				words, hasIDs = append(words, s.uint(uint32(n))), true
 			case param.Kind == spirv.KindLiteralFloat && s.m.ConstKind(node.Value) == ir.ConstFloat:
 				words = append(words, spirv.Word(s.m.Const(node.Value).Bits))
 			case isNumber && param.Kind != spirv.KindLiteralString && (!param.Kind.IsEnum() || param.Kind.Has(spirv.Word(n))):

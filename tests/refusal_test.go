@@ -36,6 +36,15 @@ var oddities = map[string]oddity{
 	"fragment mode":      {workload.Vulkan, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @k0, i32 9}", "cannot have the execution mode EarlyFragmentTests"},
 	"atomic in code":     {workload.OpenCL, "", "define void @f(ptr addrspace(9) %p) { store atomic i32 1, ptr addrspace(9) %p seq_cst, align 4 ret void }", "read-only"},
 	"device-wide matrix": {workload.OpenCL, `%m = alloca target("spirv.CooperativeMatrixKHR", i32, 1, 8, 8, 0)`, "", "no valid matrix type"},
+	"uniform memory in a kernel": {
+		workload.OpenCL, "call void @__spirv_MemoryBarrier(i32 2, i32 72)", "declare void @__spirv_MemoryBarrier(i32, i32)", "Semantics must be a valid i32",
+	},
+	"short coordinates": {
+		workload.OpenCL, `%v = call <4 x float> @__spirv_ImageRead(target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) poison, <2 x i16> zeroinitializer)`,
+		`declare <4 x float> @__spirv_ImageRead(target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0), <2 x i16>)`, "not those of OpImageRead",
+	},
+	"fast by default":     {workload.OpenCL, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @k0, i32 6028, float poison, i32 16}", "a mask without Fast"},
+	"narrow default mask": {workload.OpenCL, "", "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @k0, i32 6028, float poison, i8 3}", ""},
 	"unknown memory order": {
 		workload.OpenCL, "%v = call i1 @_Z39atomic_compare_exchange_strong_explicitPii(PTR %buf, PTR %buf, i32 1, i32 0, i32 9)",
 		"declare i1 @_Z39atomic_compare_exchange_strong_explicitPii(PTR, PTR, i32, i32, i32)", "",
