@@ -141,6 +141,11 @@ define spir_kernel void @k(ptr byval(%s) %params, ptr addrspace(3) %tile, i16 %n
 	}}}, r.EntryPoints)
 }
 
+func TestUTF16IsNamed(t *testing.T) {
+	_, err := llcspirv.Compile("k.ll", []byte("\xff\xfe;\x00\n\x00"), llcspirv.Options{})
+	assert.ErrorContains(t, err, "UTF-16")
+}
+
 func TestTextVariantsGiveOneModule(t *testing.T) {
 	text := string(saxpy(t))
 	want, err := llcspirv.Compile("k.ll", []byte(text), llcspirv.Options{})

@@ -45,15 +45,29 @@ func eachRoute(t *testing.T, short uint64, targetOf func(uint64) target, run fun
 		})
 	}
 	t.Run("opt", func(t *testing.T) {
-		opt := tool(t, "opt-22", "-O2")
+		opt, optAsText := tool(t, "opt-22", "-O2"), tool(t, "opt-22", "-O2", "-S")
 		check(t, short, targetOf, func(b batch) (outputs, error) {
 			bitcode, err := opt(b.text())
 			if err != nil {
 				return outputs{}, fmt.Errorf("%w: %w", errPeer, err)
 			}
-			return run(b, bitcode, llcspirv.Options{})
+			got, err := run(b, bitcode, llcspirv.Options{})
+			if err != nil || b.computes([]byte(b.text()), got) {
+				return got, err
+			}
+			// LLVM 22 misfolds some bitcasts of vectors. The other reader and the interpreter tell whether it is to blame.
+			if text, err := optAsText(b.text()); err == nil && b.computes(text, got) {
+				return outputs{}, fmt.Errorf("%w: opt has changed the result", errPeer)
+			}
+			return got, nil
 		})
 	})
+}
+
+// computes reports whether the interpreter gets these outputs from source.
+func (b batch) computes(source []byte, got outputs) bool {
+	want, err := b.interpretSource(source)
+	return err == nil && errors.Join(b.compare(want, got)...) == nil
 }
 
 // TestPasses interprets what the passes hand to instruction selection. It needs no driver, and it also
