@@ -14,6 +14,9 @@ const (
 	defaultHeap = 4 * mebibyte // at which Go first collects
 	heapChunk   = 4 * mebibyte // by which Go's heap grows
 
+	smallInput = 24 << 10 // up to which zeroing a huge page takes longer than the faults that it saves
+
+	leastHeap = 512 << 10      // that a compile touches, as objects of each size have pages of their own
 	smallHeap = 16 * mebibyte  // a batch gains from using the same memory again
 	largeHeap = 512 * mebibyte // one compile keeps most of what it allocates
 
@@ -21,15 +24,29 @@ const (
 	usualHeapPerByte, mostHeapPerByte = 20, 64
 )
 
-// prepareHeap comes before all else, so that little is allocated on small pages.
 func prepareHeap() {
 	collectFirstAt(smallHeap, defaultHeap)
-	moveToHugePages()
+	growStack(false)
+}
+
+// growStack makes room for a compile while there are few frames to move. Its own frame is never written.
+//
+//go:noinline
+func growStack(write bool) {
+	if write {
+		var frame [24 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
 
 func prepareHeapFor(input string) {
 	info, err := os.Stat(input)
-	if err != nil || info.Size() <= heapChunk/usualHeapPerByte {
+	if err == nil && info.Mode().IsRegular() && info.Size() <= smallInput {
+		faultInAhead(leastHeap + usualHeapPerByte*uintptr(info.Size()))
+		return
+	}
+	moveToHugePages()
+	if faultInAhead(0); err != nil || info.Size() <= heapChunk/usualHeapPerByte {
 		return
 	}
 	reserveHugePages(int(min(info.Size(), largeHeap/2/mostHeapPerByte)) * mostHeapPerByte)
@@ -38,7 +55,10 @@ func prepareHeapFor(input string) {
 	}
 }
 
-func prepareHeapForBatch() { reserveHugePages(smallHeap) }
+func prepareHeapForBatch() {
+	moveToHugePages()
+	reserveHugePages(smallHeap)
+}
 
 // collectFirstAt moves the first collection from one size of the heap to another.
 // It reports false if the user has chosen otherwise, with GOGC.

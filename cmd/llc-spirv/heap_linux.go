@@ -1,10 +1,14 @@
 package main
 
 import (
+	"fmt"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"syscall"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // A huge page costs one fault in place of 512. Most systems give them only on advice, and Go gives none.
@@ -16,8 +20,9 @@ var untouched []byte
 // filler stays allocated, or a collection would hand its small pages out again.
 var filler []byte
 
-func adviseHugePages(start, size uintptr) {
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE)
+func advise(advice, start, size uintptr) {
+	offset := start % uintptr(syscall.Getpagesize())
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start-offset, size+offset, advice)
 }
 
 func allocate(size int) (address uintptr) {
@@ -25,7 +30,27 @@ func allocate(size int) (address uintptr) {
 	return uintptr(unsafe.Pointer(&untouched[0]))
 }
 
-// moveToHugePages uses up the heap as far as its next chunk, which then serves all of a small compile.
+// faultInAhead has another core map the next bytes of the heap and the compiler's code, about as they are needed.
+func faultInAhead(size uintptr) {
+	if runtime.NumCPU() == 1 {
+		return
+	}
+	const step = 64 << 10 // each keeps the process from mapping memory
+	heap := allocate(step) + step
+	populate := func(from, to uintptr) {
+		for ; from < to; from += step {
+			advise(unix.MADV_POPULATE_WRITE, heap+from, step)
+		}
+	}
+	go func() {
+		populate(0, size/2)
+		first, last := reflect.ValueOf(fmt.Sprint).Pointer(), reflect.ValueOf(allocate).Pointer() // main is linked last
+		advise(unix.MADV_POPULATE_READ, first, last-first)
+		populate(size/2, size)
+	}()
+}
+
+// moveToHugePages uses up the heap as far as its next chunk, which then serves all of a middling compile.
 // Advice holds only for a chunk that is in use, so the filler reaches into it.
 func moveToHugePages() {
 	const pageCache = 512 << 10 // what each core sets aside; a block of a quarter of that comes from the heap's end
@@ -33,7 +58,7 @@ func moveToHugePages() {
 	boundary := end&^(heapChunk-1) + heapChunk
 	allocate(int(boundary-end) + pageCache/4)
 	filler = untouched
-	adviseHugePages(boundary, heapChunk)
+	advise(unix.MADV_HUGEPAGE, boundary, heapChunk)
 	for step := 0; step < 16 && allocate(pageCache/12) < boundary; step++ {
 	}
 }
@@ -41,7 +66,7 @@ func moveToHugePages() {
 // reserveHugePages advises huge pages for a block and frees it, so that later allocations find them.
 func reserveHugePages(size int) {
 	percent := debug.SetGCPercent(-1)
-	adviseHugePages(allocate(size), uintptr(size))
+	advise(unix.MADV_HUGEPAGE, allocate(size), uintptr(size))
 	untouched = nil
 	runtime.GC()
 	runtime.KeepAlive(filler)

@@ -2,6 +2,8 @@
 
 package main
 
+func faultInAhead(uintptr) {}
+
 func moveToHugePages() {}
 
 func reserveHugePages(int) {}
