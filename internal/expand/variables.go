@@ -44,43 +44,16 @@ func Variables(m *ir.Module, t *target.Target) error {
 		}
 	}
 	movedTo := relocation{m, map[ir.Value]ir.Value{}}
-	for _, home := range homes.of {
-		movedTo.of[home] = home
+	for old, home := range homes.of {
+		if m.Info(m.Const(old).Type).Space == target.Function {
+			movedTo.of[home] = home
+		}
 	}
 	global := m.ConstantsHolding(func(v ir.Value) bool { return movedTo.of[v] != 0 })
-	for _, f := range m.Functions {
-		if cast, root := castBack(f, global); cast != 0 {
-			return f.Errorf(cast, escapes, movedTo.nameIn(root, global), "is converted and then made such a pointer again")
-		}
+	if f, cast, root := findCastBack(m, global); cast != 0 {
+		return f.Errorf(cast, escapes, movedTo.nameIn(root, global), "is converted, and may be made such a pointer again here")
 	}
 	return nil
-}
-
-// castBack returns an instruction that makes or takes a private pointer which is computed from one of the roots, and that root.
-// It does not follow an address through memory or calls.
-func castBack(f *ir.Function, roots ir.ConstantSet) (cast, root ir.Value) {
-	private, origins := f.Module.PointerType(target.Function), make([]ir.Value, f.NumValues())
-	for v := range f.All() {
-		op := f.Op(v)
-		for i, arg := range f.Args(v) {
-			root = arg
-			if arg.IsLocal() {
-				root = origins[arg]
-			}
-			if !roots.Has(root) || op.IsDebug() || op == ir.OpGetElementPtr && i > 0 || op == ir.OpSelect && i == 0 {
-				continue
-			}
-			if op == ir.OpSub && i == 1 {
-				origins[v] = 0 // a distance is no address
-			} else if op.IsCast() || op.IsBinary() || op == ir.OpGetElementPtr || op == ir.OpPhi || op == ir.OpSelect || op == ir.OpFreeze {
-				origins[v] = root
-			}
-			if f.TypeOf(arg) == private || origins[v] != 0 && f.TypeOf(v) == private {
-				return v, root
-			}
-		}
-	}
-	return 0, 0
 }
 
 // A relocation knows the variables that have moved.
