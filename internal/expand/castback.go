@@ -23,8 +23,11 @@ func findCastBack(m *ir.Module, roots ir.ConstantSet) (f *ir.Function, cast, roo
 		}
 		loose = cmp.Or(loose, root)
 	}
+	if loose == 0 {
+		return nil, 0, 0
+	}
 	for _, f := range m.Functions {
-		if cast := castOfUnknownOrigin(f); cast != 0 && loose != 0 {
+		if cast := castOfUnknownOrigin(f); cast != 0 {
 			return f, cast, loose
 		}
 	}

@@ -45,7 +45,7 @@ func Variables(m *ir.Module, t *target.Target) error {
 	}
 	movedTo := relocation{m, map[ir.Value]ir.Value{}}
 	for old, home := range homes.of {
-		if m.Info(m.Const(old).Type).Space == target.Function {
+		if m.Info(m.Const(old).Type).Space == target.Function { // the others never had a private address to return to
 			movedTo.of[home] = home
 		}
 	}
