@@ -30,6 +30,8 @@ type Error = ir.Error
 // Errors is a list of independent errors. errors.As finds the first [*Error] in it.
 type Errors = ir.Errors
 
+var errNoModule = errors.New("llcspirv: the module is nil; check the error of the call that should have made it")
+
 // A Result is a compiled module.
 type Result struct {
 	Words []uint32
@@ -58,6 +60,9 @@ func Compile(name string, source []byte, opts Options) (result *Result, err erro
 // CompileModule compiles m and leaves it unchanged, so several goroutines may compile one module at once.
 // If ctx ends first, it returns the context's error after the pass that is running.
 func CompileModule(ctx context.Context, m *ir.Module, opts Options) (result *Result, err error) {
+	if m == nil {
+		return nil, errNoModule
+	}
 	defer finishError(m.Input.Name, &err)
 	c, err := newCompilation(ctx, &opts)
 	if err != nil {
@@ -76,6 +81,9 @@ func Parse(name string, source []byte) (m *ir.Module, err error) {
 // Optimize verifies m and returns a copy of it after the optimizer, which does
 // nothing at level 0. The module may be for any target.
 func Optimize(ctx context.Context, m *ir.Module, opts Options) (optimized *ir.Module, err error) {
+	if m == nil {
+		return nil, errNoModule
+	}
 	defer finishError(m.Input.Name, &err)
 	c, err := newCompilation(ctx, &opts)
 	if err != nil {

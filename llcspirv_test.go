@@ -114,6 +114,13 @@ func TestBadOptions(t *testing.T) {
 	}
 }
 
+func TestNilModuleIsAnError(t *testing.T) {
+	_, err := llcspirv.CompileModule(t.Context(), nil, llcspirv.Options{})
+	assert.ErrorContains(t, err, "the module is nil")
+	_, err = llcspirv.Optimize(t.Context(), nil, llcspirv.Options{})
+	assert.ErrorContains(t, err, "the module is nil")
+}
+
 func TestInternalFaultIsAnError(t *testing.T) {
 	_, err := llcspirv.Compile("saxpy.ll", saxpy(t), llcspirv.Options{AfterPass: func(string, *ir.Module) { panic("broken") }})
 	assert.ErrorContains(t, err, "internal fault")
