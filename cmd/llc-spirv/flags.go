@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv"
@@ -51,8 +50,11 @@ func parseCommand(translator bool, args []string) (*command, error) {
 	flags := flag.NewFlagSet("llc-spirv", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}
-	c.defineFlags(flags)
-	c.definePeerFlags(flags)
+	for _, arg := range args { // defining all flags would show in a small compile
+		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); flags.Lookup(name) == nil {
+			c.defineFlag(flags, name)
+		}
+	}
 	for len(args) > 0 {
 		if err := flags.Parse(args); err != nil {
 			return nil, err
@@ -67,74 +69,91 @@ func parseCommand(translator bool, args []string) (*command, error) {
 	return c, c.Check()
 }
 
-func (c *command) defineFlags(flags *flag.FlagSet) {
-	flags.StringVar(&c.output, "o", "", "")
-	flags.Func("filetype", "", choice(&c.format, []string{binary: "obj", assembly: "asm", nothing: "null"}))
-	flags.BoolFunc("reflect", "", func(path string) error {
-		if c.reflect = true; path != bare {
-			c.reflectPath = path
-		}
-		return nil
-	})
-	flags.BoolVar(&c.validate, "validate", false, "")
-	flags.BoolVar(&c.Strip, "strip", false, "")
-	flags.BoolVar(&c.DebugInfo, "spv-emit-nonsemantic-debug-info", false, "")
+// defineFlag adds the flag of that name, if there is one.
+func (c *command) defineFlag(flags *flag.FlagSet, name string) {
+	switch name {
+	case "o":
+		flags.StringVar(&c.output, name, "", "")
+	case "filetype":
+		flags.Func(name, "", choice(&c.format, []string{binary: "obj", assembly: "asm", nothing: "null"}))
+	case "reflect":
+		flags.BoolFunc(name, "", func(path string) error {
+			if c.reflect = true; path != bare {
+				c.reflectPath = path
+			}
+			return nil
+		})
+	case "validate":
+		flags.BoolVar(&c.validate, name, false, "")
+	case "strip":
+		flags.BoolVar(&c.Strip, name, false, "")
+	case "spv-emit-nonsemantic-debug-info":
+		flags.BoolVar(&c.DebugInfo, name, false, "")
 
-	flags.StringVar(&c.Triple, "mtriple", "", "")
-	flags.StringVar(&c.Environment, "target-env", "", "")
-	flags.StringVar(&c.MaxVersion, "spirv-max-version", "", "")
-	flags.Func("spirv-ext", "", func(list string) error {
-		c.Extensions = append(c.Extensions, strings.Split(list, ",")...)
-		return nil
-	})
-	flags.BoolFunc("spirv-allow-unknown-intrinsics", "", c.allowIntrinsics)
-	flags.IntVar(&c.OptLevel, "O", 0, "")
-	for level := range 4 {
-		flags.BoolFunc("O"+strconv.Itoa(level), "", set(&c.OptLevel, level))
+	case "mtriple", "march":
+		flags.StringVar(&c.Triple, name, "", "")
+	case "target-env":
+		flags.StringVar(&c.Environment, name, "", "")
+	case "spirv-max-version":
+		flags.StringVar(&c.MaxVersion, name, "", "")
+	case "spirv-ext":
+		flags.Func(name, "", func(list string) error {
+			c.Extensions = append(c.Extensions, strings.Split(list, ",")...)
+			return nil
+		})
+	case "spirv-allow-unknown-intrinsics", "spv-allow-unknown-intrinsics":
+		flags.BoolFunc(name, "", c.allowIntrinsics)
+	case "O":
+		flags.IntVar(&c.OptLevel, name, 0, "")
+	case "O0", "O1", "O2", "O3":
+		flags.BoolFunc(name, "", set(&c.OptLevel, int(name[1]-'0')))
+
+	case "emit-llvm":
+		flags.BoolFunc(name, "", set(&c.format, llvmText))
+	case "print-cfg":
+		flags.Func(name, "", func(function string) error {
+			c.format, c.cfgFunction = graphviz, strings.TrimPrefix(function, "@")
+			return nil
+		})
+	case "print-after":
+		flags.Func(name, "", c.addPrintAfter)
+	case "time-passes":
+		flags.BoolVar(&c.timePasses, name, false, "")
+	case "verify-each", "verify-machineinstrs":
+		flags.BoolVar(&c.VerifyEach, name, false, "")
+	case "version":
+		flags.BoolVar(&c.version, name, false, "")
+	default:
+		c.definePeerFlag(flags, name)
 	}
-
-	flags.BoolFunc("emit-llvm", "", set(&c.format, llvmText))
-	flags.Func("print-cfg", "", func(name string) error {
-		c.format, c.cfgFunction = graphviz, strings.TrimPrefix(name, "@")
-		return nil
-	})
-	flags.Func("print-after", "", c.addPrintAfter)
-	flags.BoolVar(&c.timePasses, "time-passes", false, "")
-	flags.BoolVar(&c.VerifyEach, "verify-each", false, "")
-	flags.BoolVar(&c.version, "version", false, "")
 }
 
-// definePeerFlags adds the flags of llc and llvm-spirv that are other names for ours, or ask for nothing that we lack.
-func (c *command) definePeerFlags(flags *flag.FlagSet) {
-	flags.StringVar(&c.Triple, "march", "", "")
-	flags.BoolVar(&c.VerifyEach, "verify-machineinstrs", false, "")
-	flags.BoolFunc("print-after-all", "", func(string) error { return c.addPrintAfter("all") })
-	flags.BoolFunc("spv-allow-unknown-intrinsics", "", c.allowIntrinsics)
-	flags.BoolFunc("spirv-tools-dis", "", set(&c.format, assembly))
-	flags.Func("spirv-debug-info-version", "", func(name string) error {
-		c.DebugInfo = strings.HasPrefix(name, "nonsemantic")
-		return choice(new(uint8), []string{"legacy", "ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200"})(name)
-	})
+// definePeerFlag adds a flag of llc or llvm-spirv that we say in another way, or that asks for nothing that we lack.
+func (c *command) definePeerFlag(flags *flag.FlagSet, name string) {
 	ignore := func(string) error { return nil }
-	for _, name := range [...]string{
-		"asm-verbose", "spirv-emit-op-names", "spirv-allow-extra-diexpressions", "spirv-preserve-auxdata", "spirv-mem2reg",
+	switch name {
+	case "print-after-all":
+		flags.BoolFunc(name, "", func(string) error { return c.addPrintAfter("all") })
+	case "spirv-tools-dis":
+		flags.BoolFunc(name, "", set(&c.format, assembly))
+	case "spirv-debug-info-version":
+		flags.Func(name, "", func(value string) error {
+			c.DebugInfo = strings.HasPrefix(value, "nonsemantic")
+			return choice(new(uint8), []string{"legacy", "ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200"})(value)
+		})
+	case "spirv-fp-contract": // unless it is off, the IR's own flags decide what is fused; that is "on", and within what "fast" allows
+		flags.Func(name, "", func(value string) error {
+			c.NoContraction = value == "off"
+			return choice(new(uint8), []string{"on", "off", "fast"})(value)
+		})
+	case "asm-verbose", "spirv-emit-op-names", "spirv-allow-extra-diexpressions", "spirv-preserve-auxdata", "spirv-mem2reg",
 		"spirv-lower-const-expr", "spirv-erase-cl-md", "spirv-gen-kernel-arg-name-md", "spirv-replace-fmuladd-with-ocl-mad",
 		"spirv-verify-regularize-passes", "preserve-ocl-kernel-arg-type-metadata-through-string", "translator-compatibility-mode",
-		"spirv-emit-function-ptr-addr-space", "spirv-use-llvm-backend-target",
-	} {
+		"spirv-emit-function-ptr-addr-space", "spirv-use-llvm-backend-target":
 		flags.BoolFunc(name, "", ignore)
-	}
-	for _, name := range [...]string{
-		"mcpu", "mattr", "relocation-model", "avoid-spirv-capabilities", "spirv-builtin-format", "spirv-target-env", "spirv-ext-inst",
-	} {
+	case "mcpu", "mattr", "relocation-model", "avoid-spirv-capabilities", "spirv-builtin-format", "spirv-target-env", "spirv-ext-inst":
 		flags.Func(name, "", ignore)
-	}
-	// Unless it is off, the IR's own flags decide what is fused. That is "on", and within what "fast" allows.
-	flags.Func("spirv-fp-contract", "", func(name string) error {
-		c.NoContraction = name == "off"
-		return choice(new(uint8), []string{"on", "off", "fast"})(name)
-	})
-	for _, name := range [...]string{"r", "to-text", "to-binary", "spirv-text"} {
+	case "r", "to-text", "to-binary", "spirv-text":
 		flags.BoolFunc(name, "", func(string) error {
 			return errors.New("llc-spirv only compiles LLVM IR to SPIR-V; for standard assembly use -filetype=asm")
 		})

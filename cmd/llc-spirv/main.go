@@ -1,3 +1,6 @@
+// The process is too short-lived to need a goroutine that watches the number of cores.
+//go:debug updatemaxprocs=0
+
 // Command llc-spirv compiles LLVM IR to SPIR-V. It takes the flags of llc and of llvm-spirv.
 //
 // Run llc-spirv -help, or see docs/command.md.
