@@ -1,11 +1,17 @@
 package asm
 
-import "github.com/llc-spirv/llcspirv/ir"
+import (
+	"strings"
+
+	"github.com/llc-spirv/llcspirv/ir"
+)
 
 // A cache remembers the types, constants and metadata that a parser asked for last, to spare it the module's lock.
 type cache struct {
 	pointers  [16]ir.Type // by address space
 	sequences [32]sequenceEntry
+	vectors   spellings
+	targets   spellings
 	numbers   [256]numberEntry
 	leaves    [128]ir.MD // strings and constants as metadata
 }
@@ -20,6 +26,37 @@ type numberEntry struct {
 	bits uint64
 	t    ir.Type
 	v    ir.Value
+}
+
+// spellings holds the types that were read last, with their text. Comparing that is far cheaper than reading it again.
+type spellings struct {
+	entries [6]spelledType
+	next    int // to be replaced
+}
+
+type spelledType struct {
+	text string
+	t    ir.Type
+}
+
+// rememberedType takes a compound type, which known may hold.
+func (p *parser) rememberedType(known *spellings) ir.Type {
+	start, rest := p.pos, p.text[p.pos:]
+	if p.depth > 0 || p.inTypeDef { // the same text may then nest too deeply, or hold types that are not built yet
+		return p.compoundType()
+	}
+	for i := range known.entries {
+		if e := &known.entries[i]; e.t != 0 && strings.HasPrefix(rest, e.text) {
+			p.seek(start + len(e.text))
+			return e.t
+		}
+	}
+	t := p.compoundType()
+	if p.pos < len(p.text) { // or the text may end within a comment
+		known.entries[known.next] = spelledType{p.text[start:p.pos], t}
+		known.next = (known.next + 1) % len(known.entries)
+	}
+	return t
 }
 
 // slot spreads a pair over the indices below size.

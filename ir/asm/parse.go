@@ -180,6 +180,7 @@ func (p *parser) targetDefinition() {
 	}
 	if layout.Text != p.m.Layout().Text {
 		p.m.SetLayout(layout)
+		p.cache = cache{} // addrspace("G") now means another space
 	}
 }
 

@@ -2,6 +2,7 @@ package asm_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +79,28 @@ func TestLiterals(t *testing.T) {
 		m := parse(t, "@g = global "+literal)
 		assert.Equal(t, bits, m.BigBits(m.Variables[0].Init).Text(16), literal)
 	}
+}
+
+func TestRepeatedTypes(t *testing.T) {
+	var types []string
+	for n := range 12 { // more than the parser remembers, and each the start of a later one
+		types = append(types, fmt.Sprintf("<%d x i8>", n+1), `target("a"`+strings.Repeat(", 1", n)+")")
+	}
+	for _, order := range [][]string{slices.Repeat(types, 2), slices.Sorted(slices.Values(slices.Repeat(types, 3)))} {
+		m := parse(t, "declare void @f("+strings.Join(order, ", ")+")")
+		for i, param := range m.Functions[0].Signature().Fields {
+			assert.Equal(t, order[i], m.TypeString(param))
+		}
+	}
+
+	m := parse(t, "define void @f() {\n  %x = freeze <2 x i8> ; ab\n poison\n  ret void\n}\n@g = external global <2 x i8> ; a")
+	assert.NoError(t, m.Verify(), "a comment that the file's end cuts short is no part of a type")
+
+	m = parse(t, `@a = external global <2 x ptr addrspace("G")>
+target datalayout = "G1"
+@b = external global <2 x ptr addrspace("G")>
+@c = external global i8`)
+	assert.Equal(t, "<2 x ptr addrspace(1)>", m.TypeString(m.Variables[1].Content))
 }
 
 func TestPositions(t *testing.T) {

@@ -32,12 +32,11 @@ func (p *parser) skipBraces(s *skipper) {
 		if at == len(p.text) {
 			p.fail("this '{' is never closed")
 		}
-		line := p.text[from:at]
-		line = line[strings.LastIndexAny(line, "\r\n")+1:]
+		comment := commentAtEnd(p.text[from:at])
 		from = at + 1
 		switch c := p.text[at]; {
-		case strings.IndexByte(line, ';') >= 0:
-			from = p.commentEnd(at - len(line) + strings.IndexByte(line, ';'))
+		case comment != "":
+			from = p.commentEnd(at - len(comment))
 		case c == '{':
 			depth++
 		case c == '}':
@@ -49,4 +48,16 @@ func (p *parser) skipBraces(s *skipper) {
 		}
 	}
 	p.seek(from)
+}
+
+// commentAtEnd returns the part of the last line of text from its semicolon on. Text holds no string.
+func commentAtEnd(text string) string {
+	if strings.IndexByte(text, ';') < 0 { // far faster than the search for the line
+		return ""
+	}
+	line := text[strings.LastIndexAny(text, "\r\n")+1:]
+	if semicolon := strings.IndexByte(line, ';'); semicolon >= 0 {
+		return line[semicolon:]
+	}
+	return ""
 }

@@ -29,10 +29,14 @@ func (p *parser) typ() ir.Type {
 	case "float":
 		p.take(word)
 		t = ir.Float
-	case "", "target":
-		p.enter()
-		t = p.compoundType()
-		p.depth--
+	case "target":
+		t = p.rememberedType(&p.targets)
+	case "":
+		if p.peek() == '<' {
+			t = p.rememberedType(&p.vectors)
+		} else {
+			t = p.compoundType()
+		}
 	default:
 		t = p.simpleType(word)
 		p.take(word)
@@ -109,6 +113,13 @@ func (p *parser) simpleType(word string) ir.Type {
 }
 
 func (p *parser) compoundType() ir.Type {
+	p.enter()
+	t := p.nestedType()
+	p.depth--
+	return t
+}
+
+func (p *parser) nestedType() ir.Type {
 	at := p.pos
 	switch {
 	case p.peek() == '%':
