@@ -69,6 +69,9 @@ func (m *Module) ReserveConsts(n int) {
 
 // Int returns the integer x of type t, truncated or sign-extended to fit. A vector type gives a splat.
 func (m *Module) Int(t Type, x int64) Value {
+	if t == I32 {
+		return m.int32(uint32(x))
+	}
 	switch scalar := m.Info(m.Scalar(m.known(t))); {
 	case scalar.Kind != IntKind && x != 0:
 		return m.internConst(Const{Kind: ConstInt, Type: t}) // for the verifier to refuse
@@ -76,6 +79,18 @@ func (m *Module) Int(t Type, x int64) Value {
 		return m.FromBigBits(t, big.NewInt(x))
 	}
 	return m.FromBits(t, uint64(x))
+}
+
+// int32 serves the indices and offsets that passes ask for again and again.
+func (m *Module) int32(x uint32) Value {
+	c := Const{Kind: ConstInt, Type: I32, Bits: uint64(x)}
+	if x >= uint32(len(m.indices)) {
+		return m.internConst(c)
+	}
+	if m.indices[x].Load() == 0 {
+		m.indices[x].Store(uint32(m.internConst(c)))
+	}
+	return Value(m.indices[x].Load())
 }
 
 // Bool returns true or false.

@@ -28,6 +28,10 @@ func TestIntegerConstants(t *testing.T) {
 		assert.True(t, m.IsZero(wrapped))
 	}
 	assert.NotEqual(t, m.Int(ir.I32, 1), m.Int(ir.I64, 1))
+	for _, x := range []int64{-1, 0, 63, 64, 1<<32 + 5, 5} {
+		assert.Equal(t, m.FromBits(ir.I32, uint64(x)), m.Int(ir.I32, x), x)
+		assert.Equal(t, m.Int(ir.I32, x), m.Clone().Int(ir.I32, x), x)
+	}
 }
 
 func TestAggregatesHaveOneForm(t *testing.T) {

@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Intrinsic returns the declaration of llvm.<name> with the given function type,
 // adding it if need be. The overloaded types give the suffixes of its name.
@@ -9,10 +12,7 @@ import "strings"
 // took their functions from [Module.Functions] beforehand. The declarations that
 // it adds to that list have no stable order.
 func (m *Module) Intrinsic(name string, signature Type, overloaded ...Type) *Function {
-	full := "llvm." + name
-	for _, t := range overloaded {
-		full += "." + m.Mangle(t)
-	}
+	full := m.appendAllMangled(append(append(make([]byte, 0, 128), "llvm."...), name...), ".", overloaded)
 	m.declaring.Lock()
 	defer m.declaring.Unlock()
 	if m.intrinsics == nil {
@@ -23,10 +23,10 @@ func (m *Module) Intrinsic(name string, signature Type, overloaded ...Type) *Fun
 			}
 		}
 	}
-	f := m.intrinsics[full]
+	f := m.intrinsics[string(full)]
 	if f == nil || f.Content != signature {
-		f = m.NewFunction(full, signature)
-		f.Intrinsic, m.intrinsics[full] = name, f
+		f = m.NewFunction(string(full), signature)
+		f.Intrinsic, m.intrinsics[f.Name] = name, f
 	}
 	return f
 }
@@ -47,7 +47,7 @@ func (m *Module) intrinsicName(full string, signature Type) string {
 
 func (m *Module) startsWithMangledType(s string, signature *TypeInfo) bool {
 	word, _, _ := strings.Cut(s, ".")
-	digits := strings.IndexAny(word, "0123456789")
+	digits := strings.IndexFunc(word, isDigit)
 	switch {
 	case strings.HasPrefix(word, "s_"), strings.HasPrefix(word, "sl_"), word == "tspirv":
 		return true
@@ -56,14 +56,15 @@ func (m *Module) startsWithMangledType(s string, signature *TypeInfo) bool {
 		case "v", "a", "p", "nxv":
 			return true
 		case "i", "f", "bf", "ppcf":
-			return strings.Trim(word[digits:], "0123456789") == ""
+			return strings.TrimFunc(word[digits:], isDigit) == ""
 		}
 	}
-	spells := func(t Type) bool { return m.Kind(t) == TargetKind && strings.HasPrefix(s, m.Mangle(t)) }
-	for _, t := range signature.Fields {
-		if spells(t) {
-			return true
-		}
+	afterTag, mayBeTarget := strings.CutPrefix(s, "t")
+	spells := func(t Type) bool {
+		info := m.Info(t)
+		return info.Kind == TargetKind && strings.HasPrefix(afterTag, info.Name) && strings.HasPrefix(s, m.Mangle(t))
 	}
-	return spells(signature.Elem)
+	return mayBeTarget && (spells(signature.Elem) || slices.ContainsFunc(signature.Fields, spells))
 }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // A Module is one LLVM module. Make one with [NewModule].
@@ -28,6 +29,7 @@ type Module struct {
 	attrs                 table[*Attrs]
 	nodes                 table[Node]
 	typeIndex, constIndex index
+	indices               [64]atomic.Uint32 // the least constants of type i32, once made; they need no lock
 
 	declaring  sync.Mutex
 	intrinsics map[string]*Function // by full name; made by the first Intrinsic

@@ -108,39 +108,41 @@ func AppendQuoted(dst []byte, s string) []byte {
 }
 
 // Mangle returns the suffix that stands for t in the name of an overloaded intrinsic.
-func (m *Module) Mangle(t Type) string {
-	info := m.Info(t)
-	parts := func(separator string) (s string) {
-		for _, field := range info.Fields {
-			s += separator + m.Mangle(field)
-		}
-		return s
-	}
-	switch info.Kind {
+func (m *Module) Mangle(t Type) string { return string(m.appendMangled(nil, t)) }
+
+func (m *Module) appendMangled(dst []byte, t Type) []byte {
+	switch info := m.Info(t); info.Kind {
 	case IntKind:
-		return "i" + strconv.Itoa(int(info.Bits))
+		return strconv.AppendUint(append(dst, 'i'), uint64(info.Bits), 10)
 	case PointerKind:
-		return "p" + strconv.Itoa(int(info.Space))
+		return strconv.AppendUint(append(dst, 'p'), uint64(info.Space), 10)
 	case VectorKind:
-		return "v" + strconv.FormatUint(info.Len, 10) + m.Mangle(info.Elem)
+		return m.appendMangled(strconv.AppendUint(append(dst, 'v'), info.Len, 10), info.Elem)
 	case ArrayKind:
-		return "a" + strconv.FormatUint(info.Len, 10) + m.Mangle(info.Elem)
+		return m.appendMangled(strconv.AppendUint(append(dst, 'a'), info.Len, 10), info.Elem)
 	case StructKind:
 		if info.Name != "" {
-			return "s_" + info.Name + "s"
+			return append(append(append(dst, "s_"...), info.Name...), 's')
 		}
-		return "sl_" + parts("") + "s"
+		return append(m.appendAllMangled(append(dst, "sl_"...), "", info.Fields), 's')
 	case FuncKind:
-		if info.Variadic {
-			return "f_" + m.Mangle(info.Elem) + parts("") + "varargf"
+		if dst = m.appendAllMangled(m.appendMangled(append(dst, "f_"...), info.Elem), "", info.Fields); info.Variadic {
+			dst = append(dst, "vararg"...)
 		}
-		return "f_" + m.Mangle(info.Elem) + parts("") + "f"
+		return append(dst, 'f')
 	case TargetKind:
-		s := "t" + info.Name + parts("_")
+		dst = m.appendAllMangled(append(append(dst, 't'), info.Name...), "_", info.Fields)
 		for _, n := range info.Ints {
-			s += "_" + strconv.Itoa(int(n))
+			dst = strconv.AppendUint(append(dst, '_'), uint64(n), 10)
 		}
-		return s + "t"
+		return append(dst, 't')
 	}
-	return [...]string{"", "isVoid", "label", "Metadata", "token", "f16", "bf16", "f32", "f64", "f80", "f128", "ppcf128"}[t]
+	return append(dst, [...]string{"", "isVoid", "label", "Metadata", "token", "f16", "bf16", "f32", "f64", "f80", "f128", "ppcf128"}[t]...)
+}
+
+func (m *Module) appendAllMangled(dst []byte, separator string, types []Type) []byte {
+	for _, t := range types {
+		dst = m.appendMangled(append(dst, separator...), t)
+	}
+	return dst
 }

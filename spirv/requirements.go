@@ -27,7 +27,7 @@ type Requirements struct {
 	policy Policy
 	state
 	metEntries [(len(entries) + 63) / 64]uint64
-	metOps     [1 << 16 / 64]uint64 // every Op has a bit, which spares NeedOp a range check
+	metOps     [(len(opTable) + 63) / 64]uint64
 }
 
 // state is the part of Requirements that a refusal must leave as it was.
@@ -78,7 +78,7 @@ func (r *Requirements) Extensions() []Extension { return slices.Collect(r.extens
 
 // NeedOp records what an opcode requires.
 func (r *Requirements) NeedOp(op Op) error {
-	if r.metOps[op>>6]>>(op&63)&1 != 0 {
+	if int(op>>6) < len(r.metOps) && r.metOps[op>>6]>>(op&63)&1 != 0 {
 		return nil
 	}
 	return r.needNewOp(op)

@@ -123,11 +123,12 @@ func memberAt(s *shape, a address, window span) int {
 
 // divide splits a into the index of an element of the given size and the address within that element.
 func (l *legalizer) divide(a address, size int64) (index ir.Value, rest address) {
-	unit := gcd(a.stride, size)
-	rest.offset = floorMod(a.offset, unit)
 	if a.stride == 0 {
+		rest.offset = floorMod(a.offset, size)
 		return l.i32((a.offset - rest.offset) / size), rest
 	}
+	unit := gcd(a.stride, size)
+	rest.offset = floorMod(a.offset, unit)
 	if rest.stride = unit % size; a.index == 0 {
 		return 0, rest
 	}
@@ -193,4 +194,10 @@ func gcd(a, b int64) int64 {
 	return max(a, -a)
 }
 
-func floorMod(a, b int64) int64 { return (a%b + b) % b }
+// floorMod takes a positive b.
+func floorMod(a, b int64) int64 {
+	if a %= b; a < 0 {
+		return a + b
+	}
+	return a
+}

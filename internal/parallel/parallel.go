@@ -26,11 +26,27 @@ func (f *Fault) Error() string { return f.Message }
 // its jobs. Size is about the number of instructions in all the jobs; a small
 // size runs on the caller's goroutine alone.
 func Each(n, size int, newWorker func() func(i int) error) error {
+	if workers := min(n, size/worthwhile+1); workers > 1 {
+		return eachAtOnce(n, min(workers, runtime.GOMAXPROCS(0)), newWorker)
+	}
+	if n == 0 {
+		return nil
+	}
+	job := newWorker()
+	for i := range n {
+		if err := job(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eachAtOnce(n, workers int, newWorker func() func(i int) error) error {
 	var next atomic.Int64
 	var mu sync.Mutex
 	var first error
 	firstIndex := n
-	work := func() {
+	spread(workers, func() {
 		job := newWorker()
 		// Jobs are taken in order, so all those below a failed one have been started.
 		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
@@ -43,12 +59,7 @@ func Each(n, size int, newWorker func() func(i int) error) error {
 				mu.Unlock()
 			}
 		}
-	}
-	if workers := min(n, size/worthwhile+1); workers > 1 {
-		spread(min(workers, runtime.GOMAXPROCS(0)), work)
-	} else if n > 0 {
-		work()
-	}
+	})
 	return first
 }
 
