@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 )
@@ -14,17 +15,18 @@ const (
 	defaultHeap = 4 * mebibyte // at which Go first collects
 	heapChunk   = 4 * mebibyte // by which Go's heap grows
 
-	smallInput = 24 << 10 // up to which zeroing a huge page takes longer than the faults that it saves
+	smallCompile = 480 << 10 // the allocations up to which zeroing a huge page takes longer than the faults that it saves
 
-	leastHeap = 512 << 10      // that a compile touches, as objects of each size have pages of their own
+	leastHeap = 640 << 10      // that a small compile touches, as objects of each size have pages of their own
 	smallHeap = 16 * mebibyte  // a batch gains from using the same memory again
 	largeHeap = 512 * mebibyte // one compile keeps most of what it allocates
 
-	// A compile allocates about 20 bytes for each byte of bitcode, and up to 64 for tables. Text needs less.
-	usualHeapPerByte, mostHeapPerByte = 20, 64
+	// What a compile allocates for each byte of its input. Tables take the most.
+	textHeapPerByte, bitcodeHeapPerByte, mostHeapPerByte = 6, 20, 64
 )
 
 func prepareHeap() {
+	faultInAhead(leastHeap)
 	collectFirstAt(smallHeap, defaultHeap)
 	growStack(false)
 }
@@ -40,16 +42,20 @@ func growStack(write bool) {
 }
 
 func prepareHeapFor(input string) {
-	info, err := os.Stat(input)
-	if err == nil && info.Mode().IsRegular() && info.Size() <= smallInput {
-		faultInAhead(leastHeap + usualHeapPerByte*uintptr(info.Size()))
+	size, expected := int64(0), int64(heapChunk) // of a stream
+	if info, err := os.Stat(input); err == nil && info.Mode().IsRegular() {
+		size = min(info.Size(), largeHeap/2/mostHeapPerByte)
+		if expected = size * bitcodeHeapPerByte; filepath.Ext(input) == ".ll" {
+			expected = size * textHeapPerByte
+		}
+	}
+	if expected <= smallCompile {
 		return
 	}
-	moveToHugePages()
-	if faultInAhead(0); err != nil || info.Size() <= heapChunk/usualHeapPerByte {
+	if moveToHugePages(); expected <= heapChunk {
 		return
 	}
-	reserveHugePages(int(min(info.Size(), largeHeap/2/mostHeapPerByte)) * mostHeapPerByte)
+	reserveHugePages(int(size) * mostHeapPerByte)
 	if collectFirstAt(largeHeap, smallHeap) { // what survives that collection must not be multiplied as much
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 	}
