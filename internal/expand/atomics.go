@@ -96,6 +96,9 @@ func (x *expander) isNativeAtomic(a atomicOp) bool {
 	if lanes := x.Lanes(a.t); x.Scalar(a.t) == ir.Half && (lanes == 2 || lanes == 4) {
 		return ir.RMWFAdd <= a.rmw && a.rmw <= ir.RMWFMin && x.target.Prefers(spirv.SPV_NV_shader_atomic_fp16_vector) && !x.target.Vulkan
 	}
+	if a.t == ir.Half && x.target.Vulkan { // package logical has atomics on whole words only
+		return false
+	}
 	switch a.rmw {
 	case ir.RMWXchg:
 		return wordIntegers.has(a.t) || wordFloats.has(a.t) && a.op != ir.OpCmpXchg

@@ -99,6 +99,23 @@ func (x *expander) sinCosPi(c call) ir.Value {
 	return x.pack(c.t, x.Select(x.signBit(v), x.FNeg(sin), sin), cos)
 }
 
+// atan2 adds C's special cases to an angle that is defined only for finite points other than the origin.
+func (x *expander) atan2(c call) ir.Value {
+	if !narrowFloats.has(x.Scalar(c.t)) {
+		return x.viaFloat(c)
+	}
+	rise, run := x.call("fabs", c.args[0]), c.args[1]
+	number := func(n float64) ir.Value { return x.Float(c.t, n) }
+	is := func(v ir.Value, n float64) ir.Value { return x.FCmp(ir.FloatOEQ, v, number(n)) }
+	byRun := func(right, left float64) ir.Value { return x.Select(x.signBit(run), number(left), number(right)) }
+	endlessRise, endlessRun := is(rise, math.Inf(1)), is(x.call("fabs", run), math.Inf(1))
+
+	angle := x.emit(call{name: c.name, t: c.t, args: []ir.Value{rise, run}, flags: ir.ApproxFunc})
+	angle = x.Select(x.Or(is(rise, 0), endlessRun), byRun(0, math.Pi), angle)
+	angle = x.Select(endlessRise, x.Select(endlessRun, byRun(math.Pi/4, 3*math.Pi/4), number(math.Pi/2)), angle)
+	return x.Select(x.FCmp(ir.FloatUNO, rise, run), number(math.NaN()), x.call("copysign", angle, c.args[0]))
+}
+
 // pow adds C's special cases to a power that is defined only for a positive finite base.
 func (x *expander) pow(c call) ir.Value {
 	if !narrowFloats.has(x.Scalar(c.t)) {

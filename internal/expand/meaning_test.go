@@ -182,9 +182,11 @@ func TestKnownResults(t *testing.T) {
 	}
 }
 
-func TestPowOnVulkanHasTheSpecialCasesOfC(t *testing.T) {
-	text := wrapper("float", "pow", "float", "float")
-	requireSameResults(t, text, text)
+func TestVulkanHasTheSpecialCasesOfC(t *testing.T) {
+	for _, name := range []string{"atan2", "pow"} {
+		text := wrapper("float", name, "float", "float")
+		requireSameResults(t, text, text)
+	}
 }
 
 func TestSinCosPi(t *testing.T) {

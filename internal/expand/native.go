@@ -64,10 +64,10 @@ func nativeFor(t *target.Target, name string) native {
 		return native{types: per(floats, 0), second: words}
 	case "maxnum", "minnum": // fmin and NMin may return either zero
 		return native{types: floats, flags: ir.NoSignedZeros}
-	case "acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10", "exp2", "log", "log10", "log2", "sin", "sinh", "tan", "tanh":
+	case "acos", "asin", "atan", "cos", "cosh", "exp", "exp10", "exp2", "log", "log10", "log2", "sin", "sinh", "tan", "tanh":
 		return native{types: per(floats, narrowFloats)}
-	case "pow":
-		if t.Vulkan { // Pow is undefined unless the base is positive, as HLSL's is
+	case "atan2", "pow":
+		if t.Vulkan { // as in HLSL, Atan2 is undefined at the origin, and Pow unless the base is positive
 			return native{types: narrowFloats, flags: ir.ApproxFunc}
 		}
 		return native{types: floats}

@@ -39,7 +39,7 @@ var rules = [...]rule{
 	{"asin", "F>F", (*expander).viaFloat},
 	{"assume", "c>", (*expander).drop},
 	{"atan", "F>F", (*expander).viaFloat},
-	{"atan2", "FF>F", (*expander).viaFloat},
+	{"atan2", "FF>F", (*expander).atan2},
 	{"bitreverse", "I>I", (*expander).reverse},
 	{"bswap", "I>I", (*expander).reverse},
 	{"canonicalize", "F>F", (*expander).canonicalize},
