@@ -21,6 +21,7 @@ type shaderState struct {
 	mixesStages   bool // there are both vertex and fragment shaders
 	onlyCompute   bool // all entry points are compute shaders
 	usesSubgroups bool
+	demotes       bool       // some invocation may become a helper
 	exactWidths   spirv.Word // of the floats whose signed zeros, infinities and NaNs matter, or'ed together
 	roundsToHalf  bool
 }
@@ -73,6 +74,7 @@ func (s *selector) shaderHeader() {
 	s.shader.variables, s.shader.onlyCompute = make(map[spirv.ID]*shaderVariable), true
 	s.shader.mixesStages = shader.MixesStages(s.m)
 	for _, f := range s.m.Functions {
+		s.shader.demotes = s.shader.demotes || isDiscard(f) && s.out.AllowsOp(spirv.OpDemoteToHelperInvocation)
 		if shader.IsEntryPoint(f) {
 			entry, err := shader.EntryPointOf(f)
 			if err != nil {

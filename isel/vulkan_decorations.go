@@ -60,6 +60,8 @@ func (s *selector) noteDecoration(v *shaderVariable, words []spirv.Word) {
 			s.fail("a variable cannot be both Restrict and Aliased; remove Restrict")
 		}
 		v.aliasing = d
+	case spirv.DecorationVolatile:
+		v.volatile = true
 	case spirv.DecorationInputAttachmentIndex:
 		suits = v.class == spirv.StorageClassUniformConstant
 	}

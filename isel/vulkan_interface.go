@@ -22,6 +22,7 @@ type shaderVariable struct {
 
 	isBuiltIn, located, hasComponent, blends bool // it has the decoration BuiltIn, Location, Component, Index
 	interpolated, flat, perVertex            bool // a decoration says how it is interpolated; and which
+	volatile                                 bool
 }
 
 func (v *shaderVariable) isInterface() bool {

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/llc-spirv/llcspirv/internal/logical"
@@ -302,6 +303,12 @@ func (s *selector) resizeFloat(x spirv.ID, from, to ir.Type) spirv.ID {
 		return x
 	}
 	return s.op(spirv.OpFConvert, s.typ(to), x)
+}
+
+// isDiscard reports whether f is the intrinsic, or OpDemoteToHelperInvocation as an inline instruction.
+func isDiscard(f *ir.Function) bool {
+	inline, isInline := f.Attributes().Func.Lookup("spv.ext_instruction")
+	return f.Intrinsic == "spv.discard" || isInline && strings.TrimSuffix(inline, ",") == strconv.Itoa(int(spirv.OpDemoteToHelperInvocation))
 }
 
 // lowerDiscard keeps the invocation as a helper for derivatives where it can. OpKill ends its

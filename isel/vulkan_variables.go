@@ -31,12 +31,21 @@ func (s *selector) declareShaderVariable(g *ir.Global) spirv.ID {
 		s.globalVariable(id, s.pointerToID(v.class, s.variableType(v)), v.class, initializer...)
 		s.name(id, g.Name)
 		s.statedDecorations(id, s.carrierOf(v.class), decorations, len(s.out.Annotations))
+		s.followDemotion(id, v)
 		if s.shader.variables[id] = v; v.isBuiltIn && v.class == spirv.StorageClassInput && !s.isPerStage(v.builtIn) {
 			s.builtIns = append(s.builtIns, builtInVariable{v.builtIn, id})
 		}
 	}
 	s.consts[g.Value.Index()] = id
 	return id
+}
+
+// followDemotion has the built-in HelperInvocation change at a discard, after which its value is otherwise undefined.
+// Before SPIR-V 1.6 only an instruction of the extension can tell; see [selector.shaderLoad].
+func (s *selector) followDemotion(id spirv.ID, v *shaderVariable) {
+	if v.isBuiltIn && v.builtIn == spirv.BuiltInHelperInvocation && s.shader.demotes && !v.volatile && !s.target.Allows(spirv.SPV_EXT_demote_to_helper_invocation) {
+		s.decorate(id, spirv.DecorationVolatile)
+	}
 }
 
 func (s *selector) variableType(v *shaderVariable) spirv.ID {
@@ -220,6 +229,10 @@ func (s *selector) shaderLoad(v ir.Value, inst *ir.Inst, address ir.Value) spirv
 		return id
 	case address.IsConst() && s.spaceOf(address) == target.Input:
 		if input := s.shader.variables[s.value(address)]; input != nil && input.content == ir.I1 {
+			if input.builtIn == spirv.BuiltInHelperInvocation && s.shader.demotes && s.target.Allows(spirv.SPV_EXT_demote_to_helper_invocation) {
+				s.restrict(inFragment)
+				return s.boolAs(s.op(spirv.OpIsHelperInvocationEXT, s.typ(ir.I1)), inst.Type)
+			}
 			return s.boolAs(s.op(spirv.OpLoad, s.typ(ir.I1), s.value(address)), inst.Type)
 		}
 	}
