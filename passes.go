@@ -39,8 +39,8 @@ var passes = [...]pass{
 	{"cycles", always, expand.Cycles},         // no initializer in global memory leads back to its variable
 	{"locals", always, expand.Locals},         // a kernel writes the initializers of its local memory
 	{"tables", always, expand.LocalTables},    // no function reads an address of local memory from an initializer
-	{"traps", always, emulate.Traps},          // a trap in a called function reaches the kernel
 	{"flatten", forVulkan, logical.Flatten},   // no pointer or handle passes between functions
+	{"traps", always, emulate.Traps},          // a trap in a called function reaches the entry point
 	{"shader", forVulkan, shader.Lower},       // each llvm.spv intrinsic that is left has an instruction
 	{"intrinsics", always, expand.Intrinsics}, // each intrinsic that is left has an instruction
 	{"atomics", always, expand.Atomics},       // so has each atomic operation

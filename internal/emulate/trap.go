@@ -12,7 +12,7 @@ import (
 // trap gives its body to one that also returns whether it did, and its callers then trap in turn.
 // The traps that are left are in kernels and in what other modules or pointers call.
 func Traps(m *ir.Module, t *target.Target) error {
-	if t.Vulkan || t.Prefers(spirv.SPV_KHR_abort) || !slices.ContainsFunc(m.Functions, isTrap) {
+	if !t.Vulkan && t.Prefers(spirv.SPV_KHR_abort) || !slices.ContainsFunc(m.Functions, isTrap) {
 		return nil
 	}
 	trapping, isCalled := trappingFunctions(m)
@@ -27,6 +27,10 @@ func Traps(m *ir.Module, t *target.Target) error {
 		if reporter := reporters[f]; reporter != nil {
 			trapAfterCalls(reporter, reporters)
 			report(reporter)
+			if t.Vulkan { // nothing else can call it
+				f.ClearBody()
+				f.Linkage, f.Metadata = ir.External, nil
+			}
 		}
 	}
 	return nil
@@ -108,7 +112,8 @@ func trapAfterCalls(f *ir.Function, reporters map[*ir.Function]*ir.Function) {
 		if reporter == nil {
 			return false
 		}
-		outcome := b.Call(reporter, slices.Clone(f.CallArgs(v))...)
+		token := f.Inst(v).Flags & ir.HasToken
+		outcome := b.WithFlags(b.Call(reporter, slices.Clone(f.Args(v)[1:])...), token)
 		trapped := outcome
 		if f.TypeOf(v) != ir.Void {
 			trapped = b.ExtractValue(outcome, 0)
