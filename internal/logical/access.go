@@ -170,7 +170,7 @@ func (x access) store(t ir.Type, a address, value ir.Value) {
 
 func (x access) checkPunnable(t ir.Type) {
 	if x.m.BitsOf(t) == 0 {
-		x.fail("%s holds no %s at this place; access each part as the type that it has", x.r.name, x.m.TypeString(t))
+		x.fail("%s holds no %s at this place; access each part as the type that it has", x.r, x.m.TypeString(t))
 	}
 }
 

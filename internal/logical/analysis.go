@@ -23,6 +23,7 @@ type pointer struct {
 	roots []*root // sorted by id, and shared; none if it is undefined
 	address
 	divergent bool // invocations may disagree on element, whatever the front end says
+	displaced bool // address holds for null too, which is otherwise at offset 0
 
 	selector ir.Value // the id of the root, if there are several
 	element  ir.Value // the index into an array of resources
@@ -33,9 +34,16 @@ type pointer struct {
 
 func (p *pointer) isNull() bool { return len(p.roots) == 1 && p.roots[0].variable == nil }
 
+func (p *pointer) mayBeNull() bool { return len(p.roots) > 0 && p.roots[0].variable == nil }
+
+// mayBePlainNull reports whether p may be a null of which its address says nothing.
+func (p *pointer) mayBePlainNull() bool { return p.mayBeNull() && !p.displaced }
+
+func (p *pointer) hasAddress() bool { return len(p.objects()) > 0 || p.displaced }
+
 // objects returns the roots other than null.
 func (p *pointer) objects() []*root {
-	if len(p.roots) > 0 && p.roots[0].variable == nil {
+	if p.mayBeNull() {
 		return p.roots[1:]
 	}
 	return p.roots
@@ -44,14 +52,17 @@ func (p *pointer) objects() []*root {
 // join widens p so that it also describes q, and reports whether that changed it.
 func (p *pointer) join(q *pointer) bool {
 	before := *p
-	if len(p.objects()) == 0 {
+	if !p.hasAddress() {
 		p.offset, p.stride = q.offset, q.stride
-	} else if len(q.objects()) > 0 {
+	} else if q.hasAddress() {
 		p.stride = gcd(gcd(p.stride, q.stride), p.offset-q.offset)
+	}
+	if p.displaced = p.displaced || q.displaced; p.displaced && (before.mayBePlainNull() || q.mayBePlainNull()) {
+		p.offset, p.stride = 0, gcd(p.stride, p.offset)
 	}
 	p.roots = union(p.roots, q.roots)
 	p.divergent = true
-	return len(p.roots) != len(before.roots) || p.stride != before.stride
+	return len(p.roots) != len(before.roots) || p.displaced != before.displaced || p.hasAddress() && p.address != before.address
 }
 
 // union merges two sorted sets of roots. Sets that grow at their end share one array, so that a
@@ -88,6 +99,9 @@ type facts struct {
 	storedTypes map[ir.Value]ir.Type // of the stores of aggregates, before their pointers are encoded
 	uses        []use
 	work        []ir.Value
+
+	observesAddresses bool              // it compares pointers, or makes integers of them
+	directions        map[ir.Value]bool // the comparisons that choose the direction of a memmove
 }
 
 // A use links an instruction into the list of a pointer's users.
@@ -101,6 +115,11 @@ func (l *legalizer) analyze() {
 	f := l.f
 	l.pointers, l.uses = make([]*pointer, f.NumValues()), append(l.uses[:0], use{})
 	clear(l.stored)
+	for v := range f.All() {
+		if op := f.Op(v); op == ir.OpICmp || op == ir.OpPtrToInt || op == ir.OpPtrToAddr {
+			l.observesAddresses = l.observesAddresses || l.isAddress(f.TypeOf(f.Arg(v, 0))) && !l.directions[v]
+		}
+	}
 	l.linking = true
 	for v := range f.All() {
 		l.visit(v)
@@ -189,8 +208,8 @@ func (l *legalizer) visit(v ir.Value) {
 		}
 		return
 	}
-	if q := l.derive(v); len(q.roots) != len(p.roots) || q.address != p.address || q.divergent != p.divergent {
-		p.roots, p.address, p.divergent = q.roots, q.address, q.divergent
+	if q := l.derive(v); len(q.roots) != len(p.roots) || q.address != p.address || q.divergent != p.divergent || q.displaced != p.displaced {
+		p.roots, p.address, p.divergent, p.displaced = q.roots, q.address, q.divergent, q.displaced
 		l.changed(p)
 	}
 }
@@ -209,6 +228,9 @@ func (l *legalizer) derive(v ir.Value) pointer {
 		return *l.read(l.storedAs(f.TypeOf(v)))
 	case ir.OpGetElementPtr:
 		p := operand(f.Arg(v, 0))
+		if p.mayBePlainNull() && f.Inst(v).Flags&ir.InBounds == 0 && (p.isNull() || l.observesAddresses) {
+			l.displace(&p)
+		}
 		offset := l.m.GEPOffset(f.Inst(v).Elem, f.Args(v)[1:], func(index ir.Value, stride uint64) {
 			l.advance(&p.address, index, int64(stride), true)
 		})
@@ -235,6 +257,15 @@ func (l *legalizer) derive(v ir.Value) pointer {
 	return pointer{}
 }
 
+// displace makes the address of p hold for null too, so that an offset can be added to that.
+func (l *legalizer) displace(p *pointer) {
+	form := pointer{displaced: true}
+	if form.join(p); l.b != nil {
+		form.index = l.partsOf(p, &form).index
+	}
+	p.address, p.displaced = form.address, true
+}
+
 // enter moves the handle p to the element or texel that the call v of getpointer names.
 func (l *legalizer) enter(p *pointer, v ir.Value) {
 	handle, index := l.m.Info(l.f.TypeOf(l.f.CallArgs(v)[0])), l.f.CallArgs(v)[1]
@@ -256,8 +287,12 @@ func (l *legalizer) enter(p *pointer, v ir.Value) {
 		return
 	}
 	_, _, stride := l.runtimeArray(content)
-	if info := l.m.Info(content); stride == 0 && info.Kind == ir.ArrayKind {
+	switch info := l.m.Info(content); {
+	case stride != 0:
+	case info.Kind == ir.ArrayKind || info.Kind == ir.VectorKind:
 		stride = l.strideOf(info.Elem)
+	case !l.m.IsZero(index):
+		l.fail("getpointer on a buffer that holds one %s needs the index 0; give the buffer an array", l.m.TypeString(content))
 	}
 	if n, ok := l.m.Uint(index); ok {
 		p.offset += int64(uint32(n)) * stride

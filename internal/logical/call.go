@@ -90,7 +90,7 @@ func (l *legalizer) argument(p *pointer, r *root, t ir.Type) ir.Value {
 	}
 	part := l.locate(r, p.address, func(s *shape) bool { return !s.isAggregate() || s == r.shape && !r.isBlock() })
 	if !part.atStart() || r.punned {
-		l.fail("this pointer into %s cannot be passed on, as it leads to no part with a type of its own", r.name)
+		l.fail("this pointer into %s cannot be passed on, as it leads to no part with a type of its own", r)
 	}
 	return l.chain(p, r, part.path)
 }
@@ -104,7 +104,7 @@ func isInlineInstruction(f *ir.Function) bool {
 func (l *legalizer) bufferLength(p *pointer, r *root) ir.Value {
 	_, start, stride := l.runtimeArray(r.declared)
 	if stride == 0 || r.shape == nil {
-		l.fail("%s has no runtime array, so it has no dimension", r.name)
+		l.fail("%s has no runtime array, so it has no dimension", r)
 	}
 	last := len(r.shape.members) - 1
 	length := l.b.CallIntrinsic(ArrayLength, ir.I32, l.chain(p, r, nil), l.i32(int64(last)))

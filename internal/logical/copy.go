@@ -31,6 +31,7 @@ func isTransfer(intrinsic string) bool {
 func (l *legalizer) expandCopies() {
 	f := l.f
 	b := ir.NewBuilder(f)
+	l.directions = make(map[ir.Value]bool)
 	b.Rewrite(func(v ir.Value) bool {
 		name := l.intrinsic(v)
 		if !isTransfer(name) {
@@ -104,6 +105,7 @@ func (t *transfer) loop(b *ir.Builder, size ir.Value, mayOverlap bool) {
 	var backwards ir.Value
 	if mayOverlap {
 		backwards = b.ICmp(ir.IntUGT, t.to, b.Cast(ir.OpAddrSpaceCast, t.from, b.TypeOf(t.to)))
+		t.directions[backwards] = true
 	}
 	before, header, body, after := b.Block(), b.NewBlock(), b.NewBlock(), b.NewBlock()
 	b.Br(header)
@@ -124,7 +126,7 @@ func (t *transfer) loop(b *ir.Builder, size ir.Value, mayOverlap bool) {
 // read returns the piece that lies index units into the source.
 func (t *transfer) read(b *ir.Builder, piece, unit ir.Type, index ir.Value, align ir.Align) ir.Value {
 	if len(t.ends) == 2 {
-		return b.WithFlags(b.LoadWith(ir.Access{Align: align}, piece, b.GetElementPtr(unit, t.from, index)), t.volatile)
+		return b.WithFlags(b.LoadWith(ir.Access{Align: align}, piece, within(b, t.from, unit, index)), t.volatile)
 	}
 	const everyByte = 0x0101010101010101
 	if n, ok := t.m.Uint(t.from); ok {
@@ -139,5 +141,9 @@ func (t *transfer) read(b *ir.Builder, piece, unit ir.Type, index ir.Value, alig
 }
 
 func (t *transfer) write(b *ir.Builder, value ir.Value, unit ir.Type, index ir.Value, align ir.Align) {
-	b.WithFlags(b.StoreWith(ir.Access{Align: align}, value, b.GetElementPtr(unit, t.to, index)), t.volatile)
+	b.WithFlags(b.StoreWith(ir.Access{Align: align}, value, within(b, t.to, unit, index)), t.volatile)
+}
+
+func within(b *ir.Builder, start ir.Value, unit ir.Type, index ir.Value) ir.Value {
+	return b.WithFlags(b.GetElementPtr(unit, start, index), ir.InBounds)
 }

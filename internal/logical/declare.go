@@ -64,7 +64,7 @@ func (l *legalizer) declareGlobal(v *variable) {
 		g.Init = m.Undef(content)
 	}
 	decorate := func(d spirv.Decoration, operands ...uint32) {
-		if v.global != nil && l.isDecorated(v.global, d) {
+		if v.global != nil && l.decoration(v.global, d) != 0 {
 			return
 		}
 		elems := []ir.MD{m.NewValueNode(l.i32(int64(d)))}
@@ -91,11 +91,14 @@ func (l *legalizer) declareGlobal(v *variable) {
 	}
 }
 
-func (l *legalizer) isDecorated(g *ir.Global, d spirv.Decoration) bool {
-	return slices.ContainsFunc(l.m.Node(g.Metadata.Find(decorationsKind)).Elems, func(md ir.MD) bool {
-		kind, ok := l.m.ElemUint(md, 0)
-		return ok && kind == uint64(d)
-	})
+// decoration returns the node that gives g the decoration d, or null.
+func (l *legalizer) decoration(g *ir.Global, d spirv.Decoration) ir.MD {
+	for _, md := range l.m.Node(g.Metadata.Find(decorationsKind)).Elems {
+		if kind, ok := l.m.ElemUint(md, 0); ok && kind == uint64(d) {
+			return md
+		}
+	}
+	return 0
 }
 
 // reshaped returns the constant of shape s that has the bytes of c.

@@ -46,7 +46,7 @@ func Flatten(m *ir.Module, t *target.Target) error {
 		dropBodies(m, graph.mustInline)
 	}
 	for _, f := range m.Functions {
-		if shader.IsEntryPoint(f) && graph.functions[f.Index].needsEntry { // inlining may have declared more functions
+		if shader.IsEntryPoint(f) && graph.functions[f.Index].needsEntry {
 			localize(f, t, graph.localized)
 		}
 		if f.MayHave(ir.OpAlloca) || graph.inlines && !f.IsDeclaration() {
@@ -154,7 +154,7 @@ func localize(f *ir.Function, t *target.Target, marked []bool) {
 			return
 		}
 		seen[c] = true
-		if g := m.Global(c); g != nil && marked[g.Index] {
+		if g := m.Global(c); g != nil && g.Kind == ir.GlobalVariable && marked[g.Index] { // inlining may have declared more functions
 			globals = append(globals, g)
 		}
 		for _, operand := range m.Operands(c) {

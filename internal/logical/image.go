@@ -43,7 +43,7 @@ func (l *legalizer) shapeTexel(p *pointer, v ir.Value) {
 		image := l.m.Info(r.resource.handle)
 		texel := image.Fields[0]
 		if kind := l.m.Kind(texel); kind != ir.IntKind && kind != ir.FloatKind || !l.shapeOf(texel, plain).natural {
-			l.fail("the texels of %s are of type %s; they must be integers or floats", r.name, l.m.TypeString(texel))
+			l.fail("the texels of %s are of type %s; they must be integers or floats", r, l.m.TypeString(texel))
 		}
 		n := channels(spirv.ImageFormat(image.Ints[imageFormat]))
 		if size := l.m.Attrs(l.f.Inst(v).Attrs).Result.Dereferenceable; size != 0 {
@@ -159,7 +159,7 @@ func (l *legalizer) texelPointer(p *pointer, r *root) ir.Value {
 	switch spirv.ImageFormat(l.m.Info(r.resource.handle).Ints[imageFormat]) {
 	case spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR32f, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:
 	default:
-		l.fail("atomic instructions need an image with a stated format of one channel of 32 or 64 bits, and %s has none", r.name)
+		l.fail("atomic instructions need an image with a stated format of one channel of 32 or 64 bits, and %s has none", r)
 	}
 	image := l.chain(p, r, nil)
 	return l.callOverloaded(TexelPointer, l.f.TypeOf(image), image, l.texelOf(p, r))

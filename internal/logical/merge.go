@@ -41,8 +41,11 @@ func (l *legalizer) partsOf(p, form *pointer) parts {
 		}
 	}
 	if form.stride != 0 {
-		if result.index = l.i32(0); len(p.objects()) > 0 {
+		if result.index = l.i32(0); p.hasAddress() {
 			result.index = l.indexIn(p.address, form.address)
+		}
+		if form.displaced && p.mayBePlainNull() && !p.isNull() { // the form's offset is then 0
+			result.index = l.b.Select(l.b.ICmp(ir.IntEQ, p.selector, l.i32(0)), l.i32(0), result.index)
 		}
 	}
 	return result
@@ -122,39 +125,6 @@ func (l *legalizer) completeMerges() {
 		}
 	}
 	l.merges = l.merges[:0]
-}
-
-// compare returns the result of an icmp of two pointers.
-func (l *legalizer) compare(predicate ir.Predicate, x, y *pointer) ir.Value {
-	b, form := l.b, pointer{}
-	form.join(x)
-	form.join(y)
-	if predicate != ir.IntEQ && predicate != ir.IntNE {
-		// An order between different objects is arbitrary. A pointer just before its object has a negative offset.
-		if !predicate.IsSigned() {
-			predicate += ir.IntSGT - ir.IntUGT
-		}
-		return b.ICmp(predicate, l.byteOffset(x.address), l.byteOffset(y.address))
-	}
-	p, q := l.partsOf(x, &form), l.partsOf(y, &form)
-	equal := b.ICmp(ir.IntEQ, p.selector, q.selector)
-	if !x.isNull() && !y.isNull() {
-		if x.texel != 0 || y.texel != 0 {
-			l.fail("pointers to texels cannot be compared on Vulkan; compare the coordinates instead")
-		}
-		for i, part := range p.list() {
-			if i > 0 && *part != 0 {
-				equal = b.And(equal, b.ICmp(ir.IntEQ, *part, *q.list()[i]))
-			}
-		}
-		if len(form.objects()) < len(form.roots) { // the other parts of null mean nothing
-			equal = b.Or(equal, b.ICmp(ir.IntEQ, b.Or(p.selector, q.selector), l.i32(0)))
-		}
-	}
-	if predicate == ir.IntNE {
-		return b.Not(equal)
-	}
-	return equal
 }
 
 // forEachRoot emits access for the root that p has at run time, and returns its result, of type t.

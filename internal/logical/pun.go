@@ -12,7 +12,7 @@ import (
 // gets a view for each such type, which is another variable with the same binding.
 func (l *legalizer) pun(v *variable) {
 	if l.m.Info(v.shape.typ).Traits&ir.HoldsTarget != 0 {
-		l.fail("%s holds a spirv.Type and is accessed as another type; access each part as the type that it has", v.name)
+		l.fail("%s holds a spirv.Type and is accessed as another type; access each part as the type that it has", v)
 	}
 	word := ir.I32
 	switch {
@@ -22,7 +22,7 @@ func (l *legalizer) pun(v *variable) {
 		word = ir.I16
 	case v.space == target.Local && v.atomics != nil:
 		if word = v.atomics[0]; len(v.atomics) > 1 || word != ir.I32 && word != ir.I64 && v.grain < int64(l.m.SizeOf(word)) {
-			l.fail("the atomic and other accesses of %s fit neither its type nor any one type of word; split it into a variable for each type", v.name)
+			l.fail("the atomic and other accesses of %s fit neither its type nor any one type of word; split it into a variable for each type", v)
 		}
 	}
 	for _, t := range v.atomics {
@@ -42,7 +42,7 @@ func (l *legalizer) pun(v *variable) {
 func (l *legalizer) words(v *variable, word ir.Type) *shape {
 	unit, size := l.shapeOf(word, plain), max(v.size, v.shape.size)
 	length := (size + unit.size - 1) / unit.size
-	if size >= endless {
+	if size >= endless || v.overrun {
 		length = 0
 	}
 	s := l.arrayShape(unit, length, unit.size)

@@ -112,21 +112,39 @@ func (l *legalizer) resourceRoot(d descriptor, name func() string) []*root {
 	return l.resources[d]
 }
 
+// A slot is where the host binds a resource.
+type slot struct{ set, binding uint32 }
+
+// statedSlot returns the slot that the decorations of g give it.
+func (l *legalizer) statedSlot(g *ir.Global) (s slot, ok bool) {
+	set, hasSet := l.m.ElemUint(l.decoration(g, spirv.DecorationDescriptorSet), 1)
+	binding, hasBinding := l.m.ElemUint(l.decoration(g, spirv.DecorationBinding), 1)
+	return slot{uint32(set), uint32(binding)}, hasSet && hasBinding
+}
+
 // assignBindings gives the implicit resources in use the lowest free bindings of their sets, in the order of their declarations.
 func (l *legalizer) assignBindings() {
-	type slot struct{ set, binding uint32 }
 	var implicit []*descriptor
 	taken := make(map[slot]*variable)
+	take := func(s slot, v *variable) {
+		if other := taken[s]; other == nil || !other.used {
+			taken[s] = v
+		} else if v.used {
+			v.aliased, other.aliased = true, true
+		}
+	}
+	for _, g := range l.m.Variables {
+		if s, ok := l.statedSlot(g); ok && l.globals[g.Index] != nil {
+			take(s, l.globals[g.Index][0].variable)
+		} else if ok {
+			take(s, new(variable))
+		}
+	}
 	for _, v := range l.variables {
 		switch r := v.resource; {
 		case r == nil:
 		case !r.implicit:
-			other := taken[slot{r.set, r.binding}]
-			if other == nil || !other.used {
-				taken[slot{r.set, r.binding}] = v
-			} else if v.used {
-				v.aliased, other.aliased = true, true
-			}
+			take(slot{r.set, r.binding}, v)
 		case v.used:
 			implicit = append(implicit, r)
 		}

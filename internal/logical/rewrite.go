@@ -41,9 +41,11 @@ func (l *legalizer) rewriteInst(v ir.Value) (deleted bool) {
 	case ir.OpDbgDeclare, ir.OpDbgValue:
 		return HoldsAddress(l.m, f.TypeOf(f.Arg(v, 0)))
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
-		return b.Become(b.SExtOrTrunc(l.byteOffset(l.pointerOf(f.Arg(v, 0)).address), inst.Type))
+		return b.Become(l.numberOf(f.Arg(v, 0), inst.Type))
 	case ir.OpICmp:
-		if x, y := f.Arg(v, 0), f.Arg(v, 1); l.isAddress(f.TypeOf(x)) {
+		if x, y := f.Arg(v, 0), f.Arg(v, 1); l.directions[v] { // two objects overlap if the host binds one buffer twice
+			return b.Become(b.ICmp(ir.IntSGT, l.byteOffset(l.pointerOf(x).address), l.byteOffset(l.pointerOf(y).address)))
+		} else if l.isAddress(f.TypeOf(x)) {
 			return b.Become(l.compare(inst.Pred(), l.pointerOf(x), l.pointerOf(y)))
 		}
 	case ir.OpExtractValue:

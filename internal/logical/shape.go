@@ -41,9 +41,11 @@ func (s *shape) isAggregate() bool { return s.members != nil || s.elem != nil &&
 type style uint8
 
 const (
-	plain    style = iota // as it is, for memory whose layout nobody sees
-	explicit              // with offsets and strides, so never loaded whole
-	unpacked              // explicit, with each vector as an array, which needs less alignment
+	plain         style = iota // as it is, for memory whose layout nobody sees
+	floatsAsWords              // plain, with an i32 for each float
+	allIntegers                // likewise, and an i64 for each double
+	explicit                   // with offsets and strides, so never loaded whole
+	unpacked                   // explicit, with each vector as an array, which needs less alignment
 	numStyles
 )
 
@@ -83,9 +85,11 @@ func (l *legalizer) newShape(t ir.Type, style style) *shape {
 		lane := l.shapeOf(info.Elem, style)
 		s := l.arrayShape(lane, int64(info.Len), lane.size)
 		if style != unpacked && lane.natural && l.target.HasLanes(int(info.Len)) {
-			s.typ, s.vector, s.natural = t, true, true
+			s.typ, s.vector, s.natural = m.Like(t, lane.typ), true, true
 		}
 		return s
+	case t == ir.Float && (style == floatsAsWords || style == allIntegers), t == ir.Double && style == allIntegers:
+		return l.shapeOf(m.IntType(int(info.Bits)), plain)
 	case info.Kind == ir.TargetKind:
 		return &shape{typ: t, size: size, natural: true}
 	case info.Kind == ir.VectorKind || t == ir.BFloat || !slices.Contains([]uint32{8, 16, 32, 64}, info.Bits):

@@ -1,13 +1,13 @@
 package logical
 
 import (
-	"math/bits"
+	"math"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
 // A pointer or handle that promotion leaves in memory, or that is a member of an aggregate value, is
-// encoded as two words: its root and its element within an array of resources, and its index.
+// encoded as the two words of its number, the lower first.
 
 // isAddress reports whether t is a pointer or a handle.
 func (l *legalizer) isAddress(t ir.Type) bool {
@@ -99,8 +99,6 @@ func (l *legalizer) encodedConstant(c ir.Value) ir.Value {
 	}
 }
 
-func (l *legalizer) rootBits() ir.Value { return l.i32(int64(bits.Len(uint(len(l.roots))))) }
-
 // encode returns v itself, or its two words if it is a pointer or handle.
 func (l *legalizer) encode(v ir.Value) ir.Value {
 	t := l.f.TypeOf(v)
@@ -114,15 +112,9 @@ func (l *legalizer) encode(v ir.Value) ir.Value {
 	if p.texel != 0 {
 		l.fail("a pointer to a texel is kept in memory, which Vulkan cannot express; keep the handle and the coordinate instead")
 	}
-	parts := l.partsOf(p, l.storedAs(t))
-	if parts.element != 0 {
-		parts.selector = b.Or(parts.selector, b.Shl(parts.element, l.rootBits()))
-	}
-	words := b.InsertElement(l.m.Zero(l.encoded(t)), parts.selector, l.i32(0))
-	if parts.index != 0 {
-		words = b.InsertElement(words, parts.index, l.i32(1))
-	}
-	return words
+	object, offset := l.split(p)
+	words := b.InsertElement(l.m.Zero(l.encoded(t)), offset, l.i32(0))
+	return b.InsertElement(words, l.add(object, l.borrow(offset)), l.i32(1))
 }
 
 // decode makes value the result of the load or extractvalue v.
@@ -131,13 +123,24 @@ func (l *legalizer) decode(v, value ir.Value) bool {
 	if !l.isAddress(t) {
 		return b.Become(value)
 	}
-	p, first := l.pointerOf(v), b.ExtractElement(value, l.i32(0))
-	if p.selector = first; l.hasElement(p) {
-		p.element = b.LShr(first, l.rootBits())
-		p.selector = b.Xor(first, b.Shl(p.element, l.rootBits()))
+	p, offset := l.pointerOf(v), b.ExtractElement(value, l.i32(0))
+	object := b.Sub(b.ExtractElement(value, l.i32(1)), l.borrow(offset))
+	if p.selector = object; l.hasElement(p) {
+		p.element, p.selector = b.LShr(object, l.i32(l.rootBits())), b.And(object, l.i32(1<<l.rootBits()-1))
 	}
 	if p.stride != 0 {
-		p.index = b.ExtractElement(value, l.i32(1))
+		p.index = l.indexAt(offset, p.address)
 	}
 	return true
+}
+
+// indexAt is the inverse of [legalizer.byteOffset]. Of the 4 GiB that an offset can tell apart, a little lies before the object.
+func (l *legalizer) indexAt(offset ir.Value, form address) ir.Value {
+	const before = 1 << 24
+	if form.stride > math.MaxUint32 {
+		return l.i32(0)
+	}
+	least := -before - floorMod(-before-form.offset, form.stride)
+	steps := l.b.UDiv(l.add(offset, l.i32(-least)), l.i32(form.stride))
+	return l.add(steps, l.i32((least-form.offset)/form.stride))
 }

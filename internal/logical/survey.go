@@ -98,12 +98,16 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 	p, inst := l.pointerOf(ptr), l.f.Inst(l.site.at)
 	a, roots := l.addressOf(p, t), p.objects()
 	l.synchronizes = l.synchronizes || inst.Access.Order > ir.Monotonic || inst.Flags&ir.Volatile != 0
+	if HoldsAddress(l.m, t) {
+		l.surveyStoredAddress(roots)
+	}
 	for _, r := range roots {
+		if r.space == target.StorageBuffer {
+			l.surveyExtent(r, a, int64(l.m.Info(t).StoreSize))
+		}
 		switch {
 		case writes && r.readOnly && len(roots) == 1:
-			l.fail("%s is read-only, and this writes to it", r.name)
-		case r.space != target.Function && HoldsAddress(l.m, t):
-			l.fail("a pointer or handle escapes to %s, where Vulkan's logical pointers cannot be; keep an index there instead", r.name)
+			l.fail("%s is read-only, and this writes to it", r)
 		case r.shape == nil || writes && r.readOnly:
 			continue
 		}
@@ -114,6 +118,32 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 			l.surveyParts(r, a, t, writes)
 		}
 	}
+}
+
+// surveyStoredAddress allows a pointer in memory only where no other function can take it for one of its own.
+// All pointers in memory are described together, so the roots may include some that the access never has.
+func (l *legalizer) surveyStoredAddress(roots []*root) {
+	mayBeLocal := slices.ContainsFunc(roots, func(r *root) bool { return r.space == target.Function })
+	for _, r := range roots {
+		if !mayBeLocal || r.addressesOf != nil && r.addressesOf != l.f {
+			l.fail("a pointer or handle escapes to %s, where Vulkan's logical pointers cannot be; keep an index there instead", r)
+		}
+		r.addressesOf = l.f
+	}
+}
+
+// surveyExtent provides for an access past the end of a storage buffer's type, since the host may bind more.
+func (l *legalizer) surveyExtent(r *root, a address, size int64) {
+	if r.shape == nil && size > 0 {
+		r.shape = l.blockShape(l.m.ArrayType(0, ir.I32), explicit)
+	}
+	if r.shape == nil || r.shape.size >= endless || r.window.size != 0 {
+		return
+	}
+	if a.stride == 0 && a.offset+size > r.size || a.stride >= r.size {
+		r.punned = true
+	}
+	r.overrun = r.overrun || a.stride != 0 || a.offset+size > r.size
 }
 
 // surveyParts takes an access apart as [legalizer.load] and [legalizer.store] will.
@@ -139,7 +169,7 @@ func (l *legalizer) surveyParts(r *root, a address, t ir.Type, writes bool) {
 		switch {
 		case r.isFixed():
 			if p.lost && a.stride != 0 {
-				l.fail("%s is indexed across its members, which a shader's interface does not allow; copy it to a local variable first", r.name)
+				l.fail("%s is indexed across its members, which a shader's interface does not allow; copy it to a local variable first", r)
 			}
 		case p.lost:
 			r.punned = true
@@ -159,38 +189,21 @@ func (l *legalizer) surveyAtomic(r *root, a address, t ir.Type) {
 		r.atomics = append(r.atomics, t)
 	}
 	if size := int64(l.m.SizeOf(t)); size < 4 || a.alignment(size) != size {
-		l.fail("an atomic access must be of 32 or 64 bits on Vulkan, and aligned to them within %s", r.name)
+		l.fail("an atomic access must be of 32 or 64 bits on Vulkan, and aligned to them within %s", r)
+	}
+	// Shared memory cannot be declared twice, and integers serve its floats as well, unless an atomic instruction adds them.
+	if r.space == target.Local && !r.punned && l.m.Kind(t) == ir.IntKind && !slices.Contains(r.atomics, ir.Float) && !slices.Contains(r.atomics, ir.Double) {
+		if p := l.locate(r, a, nil); p.atStart() && l.m.Kind(p.typ) == ir.FloatKind {
+			style := floatsAsWords
+			if slices.Contains(r.atomics, ir.I64) {
+				style = allIntegers
+			}
+			r.shape = l.shapeOf(r.declared, style)
+		}
 	}
 	if p := l.locate(r, a, nil); p.lost || p.shape != nil && (!p.atStart() || p.typ != t) {
 		if r.punned = true; r.space == target.Constant {
-			l.fail("an atomic access to %s must be of the type of its texels", r.name)
-		}
-	}
-}
-
-// refuseEscapes allows the address of a pointer only where its offset serves as well: in a difference, or to test its alignment.
-func (l *legalizer) refuseEscapes() {
-	f := l.f
-	isAddress := func(v ir.Value) bool { return f.Op(v) == ir.OpPtrToInt || f.Op(v) == ir.OpPtrToAddr }
-	for v := range f.All() {
-		args := f.Args(v)
-		switch f.Op(v) {
-		case ir.OpSub:
-			if isAddress(args[0]) && isAddress(args[1]) {
-				continue
-			}
-		case ir.OpAnd:
-			if mask, ok := l.m.Uint(args[1]); ok && mask < 16 {
-				continue
-			}
-		case ir.OpDbgValue, ir.OpDbgDeclare:
-			continue
-		}
-		for _, arg := range args {
-			if isAddress(arg) {
-				l.site.at = arg
-				l.fail("the pointer escapes as an integer, and Vulkan's logical pointers have no address; use an index into its variable instead")
-			}
+			l.fail("an atomic access to %s must be of the type of its texels", r)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,6 +31,7 @@ type variable struct {
 	readOnly  bool
 	aliased   bool        // another variable has the same binding
 	punned    bool        // some access does not follow the shape, so it becomes an array of words
+	overrun   bool        // a storage buffer, of which some access may lie past the end of declared
 	grain     int64       // the greatest alignment, up to 8, of the start and end of every store
 	atomics   []ir.Type   // what its atomic instructions work on
 	views     []*variable // by those types; see [legalizer.pun]
@@ -37,6 +39,20 @@ type variable struct {
 	content   ir.Type  // as getelementptr sees it
 	pointer   ir.Value // the new global or alloca
 	firstUser site
+
+	addressesOf *ir.Function // the one that may keep pointers in it
+}
+
+// String returns what errors call the variable.
+func (v *variable) String() string {
+	switch r := v.resource; {
+	case v.name != "" || r == nil:
+		return v.name
+	case r.implicit:
+		return "an unnamed resource"
+	default:
+		return fmt.Sprintf("the resource at set %d, binding %d", r.set, r.binding)
+	}
 }
 
 // isShared reports whether other invocations may write to the variable.
@@ -67,7 +83,7 @@ func (l *legalizer) newRoot(v *variable, window span) []*root {
 func (l *legalizer) newVariable(v *variable) []*root {
 	v.grain, v.firstUser = 8, l.site
 	if v.size = l.strideOf(v.declared); v.size > math.MaxUint32 {
-		l.fail("%s takes %d bytes, and a shader can address no more than 4 GiB", v.name, v.size)
+		l.fail("%s takes %d bytes, and a shader can address no more than 4 GiB", v, v.size)
 	}
 	switch {
 	case v.isBlock():
@@ -77,7 +93,7 @@ func (l *legalizer) newVariable(v *variable) []*root {
 	}
 	if v.shape != nil && (v.shape.odd || v.isFixed() && HoldsAddress(l.m, v.declared)) {
 		if v.punned = true; v.isFixed() {
-			l.fail("%s has the type %s, which a shader's interface cannot hold", v.name, l.m.TypeString(v.declared))
+			l.fail("%s has the type %s, which a shader's interface cannot hold; use numbers of 16, 32 or 64 bits, and i32 for a bool", v, l.m.TypeString(v.declared))
 		}
 	}
 	l.variables = append(l.variables, v)
@@ -133,8 +149,8 @@ func (l *legalizer) blockShape(t ir.Type, style style) *shape {
 
 // runtimeArray describes the array of length 0 that t is or ends in. The stride is 0 if there is none.
 func (l *legalizer) runtimeArray(t ir.Type) (elem ir.Type, start, stride int64) {
-	if fields, offsets := fieldsOf(l.m, t); len(fields) > 0 && len(offsets) > 0 {
-		t, start = fields[len(fields)-1], int64(offsets[len(offsets)-1])
+	for fields, offsets := fieldsOf(l.m, t); len(fields) > 0 && len(offsets) > 0; fields, offsets = fieldsOf(l.m, t) {
+		t, start = fields[len(fields)-1], start+int64(offsets[len(offsets)-1])
 	}
 	info := l.m.Info(t)
 	switch {
@@ -168,11 +184,15 @@ func (l *legalizer) newGlobalRoot(g *ir.Global) []*root {
 		}
 	case target.Output:
 	case target.Local:
+		if _, _, stride := l.runtimeArray(g.Content); g.Init == 0 && (stride != 0 || l.strideOf(g.Content) == 0) {
+			l.fail("@%s leaves its size to the host, and Vulkan's shared memory has a fixed one; give the array a length", g.Name)
+		}
 		if g.Init != 0 && !l.m.IsUndefined(g.Init) && !l.m.IsZero(g.Init) {
 			l.fail("@%s has an initializer, and Vulkan can only fill shared memory with zeros; store the values in the shader", g.Name)
 		}
 	case target.Uniform, target.StorageBuffer:
-		if v.readOnly = v.space == target.Uniform || g.Constant; !l.isDecorated(g, spirv.DecorationBinding) || !l.isDecorated(g, spirv.DecorationDescriptorSet) {
+		v.readOnly = v.space == target.Uniform || g.Constant
+		if _, ok := l.statedSlot(g); !ok {
 			l.fail("@%s belongs to no buffer; list it in !hlsl.cbs, or give it a DescriptorSet and a Binding in !spirv.Decorations", g.Name)
 		}
 	default:

@@ -72,7 +72,7 @@ func (t *Target) Restrict(env *Environment, highest spirv.Version) error {
 		}
 	}
 	if t.MinVersion > highest && t.namesVersion {
-		return fmt.Errorf("the triple %s names SPIR-V %v, but the options allow only %v; change one of them", t.Triple, t.MinVersion, highest)
+		return fmt.Errorf("the triple %s names SPIR-V %v, but the options allow only %v; allow more, or name a lower version with -mtriple", t.Triple, t.MinVersion, highest)
 	}
 	t.MinVersion, t.MaxVersion = min(t.MinVersion, highest), min(t.MaxVersion, highest)
 	return nil
