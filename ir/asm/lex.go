@@ -22,6 +22,9 @@ var inWord = [256]bool{
 	true, true, true, true, true, true, true, true, true, true, true, true, true,
 }
 
+// mayBeBlank tells the bytes that white space and comments start with.
+var mayBeBlank = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, ';': true, '/': true}
+
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
@@ -43,16 +46,12 @@ func (p *parser) peek() byte { return p.byteAt(p.pos) }
 func (p *parser) seek(i int) {
 	for text := p.text; uint(i) < uint(len(text)); i++ {
 		switch c := text[i]; {
-		case c == ' ', c == '\n':
-		case c > ';':
+		case c == ' ':
+		case !mayBeBlank[c], c == '/' && p.byteAt(i+1) != '*':
 			p.pos = i
 			return
-		case c == '\t', c == '\r':
-		case c == ';', c == '/' && p.byteAt(i+1) == '*':
+		case c == ';', c == '/':
 			i = p.commentEnd(i) - 1
-		default:
-			p.pos = i
-			return
 		}
 	}
 	p.pos = len(p.text)
