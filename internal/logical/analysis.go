@@ -23,11 +23,11 @@ type pointer struct {
 	roots []*root // sorted by id, and shared; none if it is undefined
 	address
 	divergent bool // invocations may disagree on element, whatever the front end says
-	displaced bool // address holds for null too, which is otherwise at offset 0
 
-	selector ir.Value // the id of the root, if there are several
+	selector ir.Value // the id of the root, if there are several or it may be null
 	element  ir.Value // the index into an array of resources
 	texel    ir.Value // the coordinate in an image
+	exact    ir.Value // the offset, if it may be null; address says nothing of a pointer that leads to no object
 
 	users int32 // the first of the instructions to look at again when it changes
 }
@@ -35,11 +35,6 @@ type pointer struct {
 func (p *pointer) isNull() bool { return len(p.roots) == 1 && p.roots[0].variable == nil }
 
 func (p *pointer) mayBeNull() bool { return len(p.roots) > 0 && p.roots[0].variable == nil }
-
-// mayBePlainNull reports whether p may be a null of which its address says nothing.
-func (p *pointer) mayBePlainNull() bool { return p.mayBeNull() && !p.displaced }
-
-func (p *pointer) hasAddress() bool { return len(p.objects()) > 0 || p.displaced }
 
 // objects returns the roots other than null.
 func (p *pointer) objects() []*root {
@@ -52,17 +47,16 @@ func (p *pointer) objects() []*root {
 // join widens p so that it also describes q, and reports whether that changed it.
 func (p *pointer) join(q *pointer) bool {
 	before := *p
-	if !p.hasAddress() {
+	switch {
+	case len(q.objects()) == 0: // its address means nothing, and taking it would let the stride change forever
+	case len(p.objects()) == 0:
 		p.offset, p.stride = q.offset, q.stride
-	} else if q.hasAddress() {
+	default:
 		p.stride = gcd(gcd(p.stride, q.stride), p.offset-q.offset)
-	}
-	if p.displaced = p.displaced || q.displaced; p.displaced && (before.mayBePlainNull() || q.mayBePlainNull()) {
-		p.offset, p.stride = 0, gcd(p.stride, p.offset)
 	}
 	p.roots = union(p.roots, q.roots)
 	p.divergent = true
-	return len(p.roots) != len(before.roots) || p.displaced != before.displaced || p.hasAddress() && p.address != before.address
+	return len(p.roots) != len(before.roots) || p.stride != before.stride
 }
 
 // union merges two sorted sets of roots. Sets that grow at their end share one array, so that a
@@ -99,9 +93,7 @@ type facts struct {
 	storedTypes map[ir.Value]ir.Type // of the stores of aggregates, before their pointers are encoded
 	uses        []use
 	work        []ir.Value
-
-	observesAddresses bool              // it compares pointers, or makes integers of them
-	directions        map[ir.Value]bool // the comparisons that choose the direction of a memmove
+	directions  map[ir.Value]bool // the comparisons that choose the direction of a memmove
 }
 
 // A use links an instruction into the list of a pointer's users.
@@ -115,11 +107,6 @@ func (l *legalizer) analyze() {
 	f := l.f
 	l.pointers, l.uses = make([]*pointer, f.NumValues()), append(l.uses[:0], use{})
 	clear(l.stored)
-	for v := range f.All() {
-		if op := f.Op(v); op == ir.OpICmp || op == ir.OpPtrToInt || op == ir.OpPtrToAddr {
-			l.observesAddresses = l.observesAddresses || l.isAddress(f.TypeOf(f.Arg(v, 0))) && !l.directions[v]
-		}
-	}
 	l.linking = true
 	for v := range f.All() {
 		l.visit(v)
@@ -193,6 +180,12 @@ func (l *legalizer) visit(v ir.Value) {
 			l.widen(l.storedAs(t), value)
 		}
 		return
+	case ir.OpICmp, ir.OpPtrToInt, ir.OpPtrToAddr:
+		for _, arg := range f.Args(v) {
+			if l.isAddress(f.TypeOf(arg)) {
+				l.pointerOf(arg) // all roots must be known before any is numbered
+			}
+		}
 	case ir.OpIntToPtr:
 		l.fail("inttoptr makes a pointer from an integer, which Vulkan's logical pointers cannot be; use getelementptr from a variable or buffer")
 	}
@@ -208,8 +201,8 @@ func (l *legalizer) visit(v ir.Value) {
 		}
 		return
 	}
-	if q := l.derive(v); len(q.roots) != len(p.roots) || q.address != p.address || q.divergent != p.divergent || q.displaced != p.displaced {
-		p.roots, p.address, p.divergent, p.displaced = q.roots, q.address, q.divergent, q.displaced
+	if q := l.derive(v); len(q.roots) != len(p.roots) || q.address != p.address || q.divergent != p.divergent {
+		p.roots, p.address, p.divergent = q.roots, q.address, q.divergent
 		l.changed(p)
 	}
 }
@@ -228,13 +221,10 @@ func (l *legalizer) derive(v ir.Value) pointer {
 		return *l.read(l.storedAs(f.TypeOf(v)))
 	case ir.OpGetElementPtr:
 		p := operand(f.Arg(v, 0))
-		if p.mayBePlainNull() && f.Inst(v).Flags&ir.InBounds == 0 && (p.isNull() || l.observesAddresses) {
-			l.displace(&p)
+		if p.mayBeNull() && l.b != nil {
+			p.exact = l.byteOffset(l.afterGEP(address{stride: 1, index: l.offsetOf(&p)}, v))
 		}
-		offset := l.m.GEPOffset(f.Inst(v).Elem, f.Args(v)[1:], func(index ir.Value, stride uint64) {
-			l.advance(&p.address, index, int64(stride), true)
-		})
-		p.offset += offset
+		p.address = l.afterGEP(p.address, v)
 		return p
 	}
 	switch name := l.intrinsic(v); name {
@@ -250,20 +240,21 @@ func (l *legalizer) derive(v ir.Value) pointer {
 		return operand(l.callArgs(v, 1)[0])
 	case elementPointer:
 		p := operand(l.handleArg(v, 2))
-		l.enter(&p, v)
+		if l.enter(&p, v); p.mayBeNull() && l.b != nil {
+			p.exact = l.byteOffset(p.address)
+		}
 		return p
 	}
 	l.fail("this %v gives a pointer or handle that leads to no variable, which Vulkan cannot express", f.Op(v))
 	return pointer{}
 }
 
-// displace makes the address of p hold for null too, so that an offset can be added to that.
-func (l *legalizer) displace(p *pointer) {
-	form := pointer{displaced: true}
-	if form.join(p); l.b != nil {
-		form.index = l.partsOf(p, &form).index
-	}
-	p.address, p.displaced = form.address, true
+// afterGEP returns a, moved as the getelementptr v says.
+func (l *legalizer) afterGEP(a address, v ir.Value) address {
+	offset := l.m.GEPOffset(l.f.Inst(v).Elem, l.f.Args(v)[1:], func(index ir.Value, stride uint64) {
+		l.advance(&a, index, int64(stride), true)
+	})
+	return a.plus(offset)
 }
 
 // enter moves the handle p to the element or texel that the call v of getpointer names.
@@ -332,11 +323,14 @@ func (l *legalizer) factor(index ir.Value, signed bool) (ir.Value, int64) {
 	if f.Op(index) == ir.OpShl {
 		n, ok = 1<<n, ok && n < 31
 	}
-	// Only 32 bits of an offset count, so a product of 64 bits may wrap.
-	if bits := l.m.BitsOf(f.TypeOf(index)); !ok || n == 0 || n >= 1<<min(bits-1, 16) || f.Inst(index).Flags&exact == 0 && bits < 64 {
+	bits, x := l.m.BitsOf(f.TypeOf(index)), f.Arg(index, 0)
+	isExtended := (f.Op(x) == ir.OpSExt || f.Op(x) == ir.OpZExt) && l.m.BitsOf(f.TypeOf(f.Arg(x, 0))) <= 32
+	// A product of 64 bits stays a multiple of n if it cannot wrap, or if n is a power of two.
+	isMultiple := f.Inst(index).Flags&exact != 0 || bits >= 64 && (isExtended || n&(n-1) == 0)
+	if !ok || n == 0 || n >= 1<<min(bits-1, 16) || !isMultiple {
 		return index, 1
 	}
-	return f.Arg(index, 0), int64(n)
+	return x, int64(n)
 }
 
 // narrow converts an index to i32. It undoes an extension, so that the device need not have 64-bit integers.

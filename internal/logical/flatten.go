@@ -20,7 +20,39 @@ func Flatten(m *ir.Module, t *target.Target) error {
 		return m.Errorf(0, `the module has no entry point, and Vulkan cannot link; give a function the attribute "hlsl.shader"="compute", "vertex" or "pixel"`)
 	}
 	lowerStorageCalls(m)
-	graph := callGraph{m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals()), mixesStages: shader.MixesStages(m)}
+	if err := flatten(m, t, false); err != nil {
+		return err
+	}
+	// Through bytes in memory, a pointer can still reach another function, which must then know of it.
+	keepers := 0
+	if slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return !f.IsDeclaration() && !shader.IsEntryPoint(f) }) {
+		for _, f := range m.Functions {
+			if keepsAddresses(f) {
+				keepers++
+			}
+		}
+	}
+	if keepers > 1 {
+		return flatten(m, t, true)
+	}
+	return nil
+}
+
+// keepsAddresses reports whether f loads or stores a pointer or handle.
+func keepsAddresses(f *ir.Function) bool {
+	for v := range f.All() {
+		if f.Op(v) == ir.OpLoad && HoldsAddress(f.Module, f.TypeOf(v)) || f.Op(v) == ir.OpStore && HoldsAddress(f.Module, f.TypeOf(f.Arg(v, 0))) {
+			return true
+		}
+	}
+	return false
+}
+
+func flatten(m *ir.Module, t *target.Target, inlinesKeepers bool) error {
+	graph := callGraph{
+		m: m, localized: make([]bool, m.NumGlobals()), functions: make([]callState, m.NumGlobals()),
+		mixesStages: shader.MixesStages(m), inlinesKeepers: inlinesKeepers,
+	}
 	for _, g := range m.Variables {
 		space := m.Space(g)
 		isPrivate := space == target.Function || space == target.Private || g.Constant && space <= target.Constant
@@ -72,7 +104,8 @@ type callGraph struct {
 	functions []callState // by the index of a function
 	inlines   bool
 
-	mixesStages bool
+	mixesStages    bool
+	inlinesKeepers bool // see [keepsAddresses]
 }
 
 type callState struct {
@@ -125,7 +158,7 @@ func (g *callGraph) walk(entry *ir.Function) error {
 
 // scan returns the calls in f of anything but a declaration, and notes whether f itself needs an entry point.
 func (g *callGraph) scan(f *ir.Function) (calls []ir.Value) {
-	needsEntry := false
+	needsEntry := g.inlinesKeepers && keepsAddresses(f)
 	for v := range f.All() {
 		if callee := f.Callee(v); callee != nil && callee.IsDeclaration() {
 			needsEntry = needsEntry || shader.NeedsEntryPoint(f, v, g.mixesStages)

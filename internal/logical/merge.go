@@ -1,20 +1,21 @@
 package logical
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llc-spirv/llcspirv/ir"
 )
 
 // parts are the integers that stand for a pointer at run time. Those that it has no need of are zero.
-type parts struct{ selector, element, index, texel ir.Value }
+type parts struct{ selector, element, index, texel, exact ir.Value }
 
-func (p *parts) list() [4]*ir.Value {
-	return [...]*ir.Value{&p.selector, &p.element, &p.index, &p.texel}
+func (p *parts) list() [5]*ir.Value {
+	return [...]*ir.Value{&p.selector, &p.element, &p.index, &p.texel, &p.exact}
 }
 
 func (p *pointer) setParts(to parts) {
-	p.selector, p.element, p.index, p.texel = to.selector, to.element, to.index, to.texel
+	p.selector, p.element, p.index, p.texel, p.exact = to.selector, to.element, to.index, to.texel, to.exact
 }
 
 func (l *legalizer) hasElement(p *pointer) bool {
@@ -23,13 +24,21 @@ func (l *legalizer) hasElement(p *pointer) bool {
 
 // selectorOf returns the id of the root that p has at run time.
 func (l *legalizer) selectorOf(p *pointer) ir.Value {
-	switch len(p.roots) {
-	case 0:
-		return l.i32(0)
-	case 1:
+	switch {
+	case len(p.roots) == 1 && !p.mayBeNull():
 		return l.i32(int64(p.roots[0].id))
+	case p.selector == 0:
+		return l.i32(0)
 	}
 	return p.selector
+}
+
+// offsetOf returns the offset that p has at run time.
+func (l *legalizer) offsetOf(p *pointer) ir.Value {
+	if p.mayBeNull() {
+		return cmp.Or(p.exact, l.i32(0))
+	}
+	return l.byteOffset(p.address)
 }
 
 // partsOf returns the parts that p has as one of the pointers that form describes.
@@ -41,12 +50,12 @@ func (l *legalizer) partsOf(p, form *pointer) parts {
 		}
 	}
 	if form.stride != 0 {
-		if result.index = l.i32(0); p.hasAddress() {
+		if result.index = l.i32(0); len(p.objects()) > 0 {
 			result.index = l.indexIn(p.address, form.address)
 		}
-		if form.displaced && p.mayBePlainNull() && !p.isNull() { // the form's offset is then 0
-			result.index = l.b.Select(l.b.ICmp(ir.IntEQ, p.selector, l.i32(0)), l.i32(0), result.index)
-		}
+	}
+	if form.mayBeNull() {
+		result.exact = l.offsetOf(p)
 	}
 	return result
 }
@@ -55,7 +64,7 @@ func (l *legalizer) partsOf(p, form *pointer) parts {
 func (l *legalizer) mergedParts(v, operand ir.Value) parts {
 	form, p := l.pointerOf(v), l.pointerOf(operand)
 	result := l.partsOf(p, form)
-	if len(form.roots) <= 1 {
+	if len(form.roots) <= 1 && !form.mayBeNull() {
 		result.selector = 0
 	}
 	if t := l.coordinateType(form); t != 0 && l.m.Kind(l.f.TypeOf(v)) == ir.PointerKind {

@@ -11,18 +11,22 @@ import (
 
 func (l *legalizer) rootBits() int64 { return int64(bits.Len(uint(len(l.roots)))) }
 
-// objectNumber joins the root of a pointer and its element within an array of resources.
-func (l *legalizer) objectNumber(p parts) ir.Value {
-	if p.element == 0 {
-		return p.selector
+// split returns the offset of p, and the number of its object: its root, below its element within an array of resources.
+func (l *legalizer) split(p *pointer) (object, offset ir.Value) {
+	if object = l.selectorOf(p); l.hasElement(p) {
+		object = l.b.Or(object, l.b.Shl(p.element, l.i32(l.rootBits())))
 	}
-	return l.b.Or(p.selector, l.b.Shl(p.element, l.i32(l.rootBits())))
+	return object, l.offsetOf(p)
 }
 
-// split returns the number of p's object, and its offset.
-func (l *legalizer) split(p *pointer) (object, offset ir.Value) {
-	parts := l.partsOf(p, &pointer{roots: p.roots, address: address{stride: 1}, displaced: true})
-	return l.objectNumber(parts), parts.index
+// checkNumber refuses a pointer whose number would not tell it from another.
+func (l *legalizer) checkNumber(p *pointer) {
+	switch {
+	case p.texel != 0:
+		l.fail("pointers to texels cannot be compared or subtracted on Vulkan; use the coordinates instead")
+	case p.offset != int64(int32(p.offset)):
+		l.fail("a pointer that is compared or subtracted on Vulkan must lie within 2 GiB of the start of its object; use indices instead")
+	}
 }
 
 // borrow returns what a negative offset takes from the upper half of a number, which is 0 or -1.
@@ -36,7 +40,9 @@ func (l *legalizer) borrow(offset ir.Value) ir.Value {
 // numberOf returns the result of a ptrtoint of v. A narrower pointer's objects are spread over the bits that it has.
 func (l *legalizer) numberOf(v ir.Value, t ir.Type) ir.Value {
 	b, width := l.b, int64(l.m.Info(l.f.TypeOf(v)).Bits)
-	object, offset := l.split(l.pointerOf(v))
+	p := l.pointerOf(v)
+	l.checkNumber(p)
+	object, offset := l.split(p)
 	number := b.SExtOrTrunc(offset, t)
 	if shift := min(32, max(0, width-l.rootBits())); shift < int64(l.m.BitsOf(t)) {
 		return b.Add(number, b.Shl(b.ZExtOrTrunc(object, t), l.m.Int(t, shift)))
@@ -46,29 +52,26 @@ func (l *legalizer) numberOf(v ir.Value, t ir.Type) ir.Value {
 
 // compare returns the result of an icmp of two pointers.
 func (l *legalizer) compare(predicate ir.Predicate, x, y *pointer) ir.Value {
-	b, isEquality := l.b, predicate == ir.IntEQ || predicate == ir.IntNE
-	if isEquality && (x.isNull() || y.isNull()) && !x.displaced && !y.displaced {
-		return b.ICmp(predicate, l.selectorOf(x), l.selectorOf(y))
+	for _, p := range [...]*pointer{x, y} {
+		if isNullTest := p.texel != 0 && (x.isNull() || y.isNull()); !isNullTest {
+			l.checkNumber(p)
+		}
 	}
-	if x.texel != 0 || y.texel != 0 {
-		l.fail("pointers to texels cannot be compared on Vulkan; compare the coordinates instead")
+	b, signed, unsigned := l.b, predicate, predicate
+	if predicate.IsSigned() {
+		unsigned -= ir.IntSGT - ir.IntUGT
+	} else if predicate != ir.IntEQ && predicate != ir.IntNE {
+		signed += ir.IntSGT - ir.IntUGT
 	}
-	if !isEquality && !predicate.IsSigned() { // a pointer just before its object has a negative offset
-		predicate += ir.IntSGT - ir.IntUGT
+	xObject, xOffset := l.split(x)
+	yObject, yOffset := l.split(y)
+	if xObject == yObject && !x.mayBeNull() { // a pointer just before its object has a negative offset
+		return b.ICmp(signed, xOffset, yOffset)
 	}
-	form := pointer{displaced: x.mayBeNull() || y.mayBeNull()}
-	form.join(x)
-	form.join(y)
-	p, q := l.partsOf(x, &form), l.partsOf(y, &form)
-	first, second := l.objectNumber(p), l.objectNumber(q)
-	if form.stride == 0 {
-		return b.ICmp(predicate, first, second)
+	if signed != unsigned {
+		xObject, yObject = l.add(xObject, l.borrow(xOffset)), l.add(yObject, l.borrow(yOffset))
 	}
-	byOffset := b.ICmp(predicate, p.index, q.index)
-	if first == second {
-		return byOffset
-	}
-	return b.Select(b.ICmp(ir.IntEQ, first, second), byOffset, b.ICmp(predicate, first, second))
+	return b.Select(b.ICmp(ir.IntEQ, xObject, yObject), b.ICmp(unsigned, xOffset, yOffset), b.ICmp(predicate, xObject, yObject))
 }
 
 // refuseEscapes allows the number of a pointer only where it does not matter which one it was given:

@@ -125,7 +125,7 @@ func (l *legalizer) decode(v, value ir.Value) bool {
 	}
 	p, offset := l.pointerOf(v), b.ExtractElement(value, l.i32(0))
 	object := b.Sub(b.ExtractElement(value, l.i32(1)), l.borrow(offset))
-	if p.selector = object; l.hasElement(p) {
+	if p.selector, p.exact = object, offset; l.hasElement(p) {
 		p.element, p.selector = b.LShr(object, l.i32(l.rootBits())), b.And(object, l.i32(1<<l.rootBits()-1))
 	}
 	if p.stride != 0 {

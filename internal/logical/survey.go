@@ -75,15 +75,19 @@ func (l *legalizer) surveyCall(v ir.Value) {
 
 // addressOf returns the address of the current access through p.
 //
-// Where an index counts single bytes, the access's alignment says that it is a multiple of more.
-// Elsewhere the alignment is not believed: clang overstates it for the fields of packed structs.
+// Where an index counts single bytes, the access's alignment says that it is a multiple of more. So does that
+// of any atomic access. Elsewhere the alignment is not believed: clang overstates it for the fields of packed structs.
 func (l *legalizer) addressOf(p *pointer, t ir.Type) address {
-	if p.stride != 1 {
+	var align ir.Align
+	switch inst, size := l.f.Inst(l.site.at), l.m.Info(t).StoreSize; {
+	case p.stride == 0:
 		return p.address
-	}
-	align := min(l.m.AlignOr(l.f.Inst(l.site.at).Access.Align, t), ir.AlignOf(4))
-	if isAtomic(l.f.Inst(l.site.at)) {
-		align = ir.AlignOf(l.m.Info(t).StoreSize)
+	case isAtomic(inst) && p.stride%int64(size) != 0:
+		align = ir.AlignOf(size)
+	case p.stride == 1:
+		align = min(l.m.AlignOr(inst.Access.Align, t), ir.AlignOf(4))
+	default:
+		return p.address
 	}
 	a := address{stride: int64(align.Bytes())}
 	if a.stride == 1 {
@@ -99,11 +103,13 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 	a, roots := l.addressOf(p, t), p.objects()
 	l.synchronizes = l.synchronizes || inst.Access.Order > ir.Monotonic || inst.Flags&ir.Volatile != 0
 	if HoldsAddress(l.m, t) {
-		l.surveyStoredAddress(roots)
+		l.surveyStoredAddress(p)
 	}
 	for _, r := range roots {
-		if r.space == target.StorageBuffer {
-			l.surveyExtent(r, a, int64(l.m.Info(t).StoreSize))
+		if size := int64(l.m.Info(t).StoreSize); r.space == target.StorageBuffer {
+			l.surveyExtent(r, a, size)
+		} else if len(p.roots) == 1 {
+			l.surveyBounds(r, a, size)
 		}
 		switch {
 		case writes && r.readOnly && len(roots) == 1:
@@ -120,15 +126,29 @@ func (l *legalizer) surveyAccess(ptr ir.Value, t ir.Type, writes bool) {
 	}
 }
 
-// surveyStoredAddress allows a pointer in memory only where no other function can take it for one of its own.
-// All pointers in memory are described together, so the roots may include some that the access never has.
-func (l *legalizer) surveyStoredAddress(roots []*root) {
-	mayBeLocal := slices.ContainsFunc(roots, func(r *root) bool { return r.space == target.Function })
-	for _, r := range roots {
-		if !mayBeLocal || r.addressesOf != nil && r.addressesOf != l.f {
+// surveyStoredAddress allows a pointer or handle in the memory at p only if that is the invocation's own.
+// A p that itself comes from memory may be null, and has the roots of all other such pointers too; one of them will do.
+func (l *legalizer) surveyStoredAddress(p *pointer) {
+	if p.mayBeNull() && slices.ContainsFunc(p.objects(), (*root).isPrivate) {
+		return
+	}
+	for _, r := range p.objects() {
+		if !r.isPrivate() {
 			l.fail("a pointer or handle escapes to %s, where Vulkan's logical pointers cannot be; keep an index there instead", r)
 		}
-		r.addressesOf = l.f
+	}
+}
+
+// surveyBounds refuses an access that is surely past the type of a variable which the host or another stage fills.
+// LLVM lets such a declaration be shorter than its object, and only a storage buffer can be so in Vulkan.
+func (l *legalizer) surveyBounds(r *root, a address, size int64) {
+	const word = 4
+	if r.global == nil || r.global.Init != 0 || r.space == target.Local || size == 0 {
+		return
+	}
+	isIndexed := a.stride != 0 && a.stride >= r.size && (r.size == 0 || !l.m.Info(r.declared).IsAggregate())
+	if isIndexed || a.stride == 0 && a.offset+size > (r.size+word-1)&-word {
+		l.fail("this access lies past the end of %s; declare it with its whole type", r)
 	}
 }
 
@@ -140,7 +160,10 @@ func (l *legalizer) surveyExtent(r *root, a address, size int64) {
 	if r.shape == nil || r.shape.size >= endless || r.window.size != 0 {
 		return
 	}
-	if a.stride == 0 && a.offset+size > r.size || a.stride >= r.size {
+	switch only := r.shape.members[0]; {
+	case a.stride != 0 && r.global != nil && len(r.shape.members) == 1 && only.elem != nil:
+		r.shape = l.membersShape([]member{{l.arrayShape(only.elem, 0, only.stride), only.offset}})
+	case a.stride == 0 && a.offset+size > r.size, a.stride >= r.size:
 		r.punned = true
 	}
 	r.overrun = r.overrun || a.stride != 0 || a.offset+size > r.size

@@ -39,8 +39,6 @@ type variable struct {
 	content   ir.Type  // as getelementptr sees it
 	pointer   ir.Value // the new global or alloca
 	firstUser site
-
-	addressesOf *ir.Function // the one that may keep pointers in it
 }
 
 // String returns what errors call the variable.
@@ -69,6 +67,9 @@ func (v *variable) isBlock() bool {
 
 // isOpaque reports whether the variable is an image or a sampler. The shape of an image is that of one texel.
 func (v *variable) isOpaque() bool { return v.space == target.Constant }
+
+// isPrivate reports whether only the invocation itself sees the variable.
+func (v *variable) isPrivate() bool { return v.space == target.Function || v.space == target.Private }
 
 // isFixed reports whether the type of the variable is agreed with the world outside.
 func (v *variable) isFixed() bool {
