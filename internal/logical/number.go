@@ -11,7 +11,7 @@ import (
 
 func (l *legalizer) rootBits() int64 { return int64(bits.Len(uint(len(l.roots)))) }
 
-// split returns the offset of p, and the number of its object: its root, below its element within an array of resources.
+// split returns the number of the object of p, and its offset. The root is in the low bits, below the element within an array of resources.
 func (l *legalizer) split(p *pointer) (object, offset ir.Value) {
 	if object = l.selectorOf(p); l.hasElement(p) {
 		object = l.b.Or(object, l.b.Shl(p.element, l.i32(l.rootBits())))
